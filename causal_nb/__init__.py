@@ -1,0 +1,25 @@
+"""Find causal structure in biomedical data."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+__all__ = ["DeepVASE", "InputError", "Knowledge"]
+
+if TYPE_CHECKING:
+    from causal_nb.core.errors import InputError
+    from causal_nb.core.knowledge import Knowledge
+    from causal_nb.deepvase.estimator import DeepVASE
+
+# Loaded on first use, so that `import causal_nb` and `causal-nb --help` stay instant.
+_HOMES = {"DeepVASE": "deepvase.estimator", "InputError": "core.errors", "Knowledge": "core.knowledge"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'causal_nb' has no attribute {name!r}")
+    return getattr(import_module(f"causal_nb.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
