@@ -9,7 +9,7 @@ __all__ = ['GAUSSIAN_ENOUGH', 'SIZES', 'SCALE_COST', 'Term', 'extend', 'span', '
 # %% ../../nbs/deepvase/10_basis.ipynb #3547c7c7
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from numba import njit
@@ -46,7 +46,8 @@ def span(rows: Array) -> Array:
 # %% ../../nbs/deepvase/10_basis.ipynb #9f3abbfb
 def standardise(values: Array) -> Array:
     """Values with mean 0 and standard deviation 1."""
-    return (values - values.mean()) / (values.std() or 1.0)
+    centred = values - values.sum() / len(values)
+    return centred / (np.sqrt(centred @ centred / len(values)) or 1.0)
 
 
 def normal_scores(values: Array) -> Array:
@@ -58,18 +59,29 @@ def normal_scores(values: Array) -> Array:
 GAUSSIAN_ENOUGH = 6.0  # log-likelihood units; Gaussian samples gain more about once in a hundred
 
 
+@cache
+def _knots(n: int) -> tuple[Array, Array]:
+    """Ranks that are evenly spaced on the normal scale, and the normal quantile of every half rank."""
+    grid = np.linspace(1, -1, int(2.2 * n**0.25) + 1) * ndtri(0.5 / n)
+    return np.round(ndtr(grid) * n - 0.5).astype(int), ndtri(np.arange(2 * n) / (2 * n))
+
+
+@njit(cache=True)
+def _free_form_gain(x: Array, ranks: Array, quantiles: Array) -> float:
+    knots = np.unique(x[ranks])
+    stops = np.searchsorted(x, knots, side="right")
+    heights = quantiles[np.searchsorted(x, knots) + stops]
+    gain, stops[0] = len(x) * (np.log(x.std() + 1e-300) + 0.5) - (len(knots) - 2) / 2, 0
+    for k in range(len(knots) - 1):
+        slope = (heights[k + 1] - heights[k]) / (knots[k + 1] - knots[k])
+        mapped = heights[k] + slope * (x[stops[k] : stops[k + 1]] - knots[k])
+        gain += len(mapped) * np.log(slope) - mapped @ mapped / 2
+    return gain
+
+
 def non_normality(values: Array) -> float:
     """The log-likelihood that a free-form density gains over a Gaussian."""
-    x, n = np.sort(standardise(values)), len(values)
-    edge = -ndtri(0.5 / n)
-    grid = np.linspace(-edge, edge, int(2.2 * n**0.25) + 1)
-    knots = np.unique(x[np.round(ndtr(grid) * n - 0.5).astype(int)])
-    ranks = (np.searchsorted(x, knots) + np.searchsorted(x, knots, side="right")) / 2
-    heights = ndtri(ranks / n)
-    slopes = np.diff(heights) / np.diff(knots)
-    piece = np.clip(np.searchsorted(knots, x) - 1, 0, len(slopes) - 1)
-    gain = np.log(slopes[piece]).sum() - (np.interp(x, knots, heights) ** 2).sum() / 2 + n / 2
-    return float(gain - (len(knots) - 2) / 2)
+    return float(_free_form_gain(np.sort(values), *_knots(len(values))))
 
 # %% ../../nbs/deepvase/10_basis.ipynb #d6a04292
 SIZES = {1: 0.55, 2: 0.15, 4: 0.1, 8: 0.04, 12: 0.015, 20: 0.005}  # curves used: share of the error budget
@@ -98,7 +110,7 @@ class Column:
     response: Array  # (scales or levels - 1, n), each of length 1
     offsets: Array  # the log-likelihood that each scale starts from
 
-    @property
+    @cached_property
     def sizes(self) -> dict[int, float]:
         """The usable numbers of curves, each with its share of the error budget."""
         width = len(self.block)
@@ -154,9 +166,10 @@ class Design:
         self.columns = list(columns)
         self.matrix = np.vstack([column.block for column in columns])
         self.starts = np.cumsum([0, *(len(column.block) for column in columns)])
-        self.factors = np.stack([column.factors for column in columns], axis=1)
+        self.factors = np.stack([column.factors for column in columns], axis=1, dtype=np.float32)  # for screens
         self.n = self.matrix.shape[1]
         self._grams: dict[Term, Array] = {}
+        self._latest: tuple[Column | None, Array] = None, np.empty(0)
 
     def rows(self, terms: Sequence[Term]) -> Array:
         """The vectors of some terms, stacked."""
@@ -165,7 +178,7 @@ class Design:
             if k < 0:
                 parts.append(self.columns[j].block[:detail])
             else:
-                product = self.factors[detail, j] * self.factors[detail, k]
+                product = self.columns[j].factors[detail] * self.columns[k].factors[detail]
                 parts.append(standardise(product)[None] / np.sqrt(self.n))
         return np.vstack(parts)
 
@@ -175,24 +188,39 @@ class Design:
 
     def gram(self, term: Term) -> Array:
         """Inner products of a term's vectors with all curves; up to about 1 GB of them are remembered."""
-        if term not in self._grams:
+        j, k, detail = term
+        whole = (j, k, len(self.columns[j].block) if k < 0 else detail)
+        if whole not in self._grams:
             if len(self._grams) * len(self.matrix) > 1e7:
                 del self._grams[next(iter(self._grams))]
-            self._grams[term] = self.rows([term]) @ self.matrix.T
-        return self._grams[term]
+            self._grams[whole] = self.rows([whole]) @ self.matrix.T
+        return self._grams[whole][: detail if k < 0 else 1]
+
+    def against(self, response: Column) -> Array:
+        """Inner products of a response with all curves; the latest are remembered."""
+        if self._latest[0] is not response:
+            self._latest = response, np.array([self.matrix @ row for row in response.response])
+        return self._latest[1]
+
+    @cached_property
+    def menu(self) -> tuple[Array, Array]:
+        """Every curve term (m, 3), and its share of its column's error budget."""
+        shares = {(j, -1, size): s for j, c in enumerate(self.columns) for size, s in c.sizes.items()}
+        return np.array(list(shares)), np.array(list(shares.values()))
 
     @cached_property
     def product_weights(self) -> list[Array]:
         """One over the sum of squares of each centred product, on both scales."""
         squares = (x**2 @ (x**2).T - (x @ x.T) ** 2 / self.n for x in self.factors)
-        return [np.where(total > 1e-6, 1 / np.maximum(total, 1e-6), 0) for total in squares]
+        return [(total > 1e-3 * self.n) / np.maximum(total, 1e-3) for total in squares]
 
     @cached_property
     def likeness(self) -> Array:
         """Absolute correlations between columns, on the scale where they are larger."""
         present = np.array([column.present for column in self.columns], float)
-        spreads = (x**2 @ present.T + 1e-9 for x in self.factors)
-        sizes = [np.abs(x @ x.T) / np.sqrt(s * s.T) for x, s in zip(self.factors, spreads, strict=True)]
+        factors = np.stack([column.factors for column in self.columns], axis=1)
+        spreads = (x**2 @ present.T + 1e-9 for x in factors)
+        sizes = [np.abs(x @ x.T) / np.sqrt(s * s.T) for x, s in zip(factors, spreads, strict=True)]
         return np.maximum(*sizes).round(9) * (present @ present.T >= MIN_ROWS) * (1 - np.eye(len(present)))
 
     def similar(self, column: int, least: float) -> list[int]:
