@@ -4,11 +4,12 @@
 
 # %% auto #0
 __all__ = ['Array', 'TYPES', 'MISSING_MARKS', 'MAX_ORDINAL_LEVELS', 'MAX_NOMINAL_LEVELS', 'MIN_ROWS', 'ID_NAME', 'Variable',
-           'tidy_text', 'as_numbers', 'read_column', 'is_identifier', 'TypedTable', 'as_frame', 'type_table']
+           'tidy_text', 'as_numbers', 'read_column', 'is_identifier', 'TypedTable', 'as_frame', 'type_table',
+           'without_copies']
 
 # %% ../../nbs/core/01_columns.ipynb #d96149a7
 import re
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -185,3 +186,26 @@ def type_table(table: Any, types: Mapping[Any, str] | None = None) -> TypedTable
         else:
             variables.append(variable)
     return TypedTable(tuple(variables), dropped)
+
+# %% ../../nbs/core/01_columns.ipynb #43b04757
+def without_copies(table: TypedTable, keep: Sequence[Hashable] = ()) -> tuple[TypedTable, dict[Hashable, Hashable]]:
+    """The table with one of each set of equal or proportional columns, and what each other is a copy of.
+
+    The first of a set in `keep` stays, or else the first by name.
+    """
+    rank = {name: i for i, name in reversed(list(enumerate(keep)))}
+    probe = np.random.default_rng(0).normal(size=len(table.variables[0].values)) if table.variables else None
+    seen: dict[float, list[tuple[Hashable, Array]]] = {}
+    copies = {}
+    for v in sorted(table.variables, key=lambda v: (rank.get(v.name, len(keep)), str(v.name))):
+        x = np.where(np.isnan(v.values), np.nan, pd.factorize(v.values)[0]) if v.kind == "nominal" else v.values
+        x = np.nan_to_num((x - np.nanmean(x)) / np.nanstd(x))
+        key = round(abs(x @ probe) / len(x) ** 0.5, 3)  # equal for copies, so few pairs are compared
+        nearby = (other for step in (-0.001, 0, 0.001) for other in seen.get(round(key + step, 3), []))
+        same = [name for name, y in nearby if min(abs(x - y).max(), abs(x + y).max()) < 1e-8]
+        if same:
+            copies[v.name] = same[0]
+        else:
+            seen.setdefault(key, []).append((v.name, x))
+    reasons = {name: f"a copy of {original}" for name, original in copies.items()}
+    return TypedTable(tuple(v for v in table.variables if v.name not in copies), table.dropped | reasons), copies

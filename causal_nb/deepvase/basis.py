@@ -111,6 +111,12 @@ class Column:
     offsets: Array  # the log-likelihood that each scale starts from
 
     @cached_property
+    def distinct(self) -> tuple[Array, Array]:
+        """The distinct values in order, and a row that has each."""
+        known, first = np.unique(self.variable.values[self.present], return_index=True)
+        return known, np.flatnonzero(self.present)[first]
+
+    @cached_property
     def sizes(self) -> dict[int, float]:
         """The usable numbers of curves, each with its share of the error budget."""
         width = len(self.block)

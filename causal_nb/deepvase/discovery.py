@@ -82,7 +82,7 @@ def all_pairs(
     pools = [pool | {k for k in range(count) if j in lists[k][0]} for j, (pool, _) in enumerate(lists)]
     rng = np.random.default_rng(seed)
     search = OrderSearch(local_scorers(design, pools, [found for _, found in lists], strict), rules)
-    search.run(range(count), 4, rng)
+    search.run(range(count), 2, rng)
     search = CheckedSearch(search, strict)
     order = search.polish(rng).tolist()
     starts = [model for _, model in search.models()]

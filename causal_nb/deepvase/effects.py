@@ -22,19 +22,17 @@ from .tests import at_least, take_out
 # %% ../../nbs/deepvase/18_effects.ipynb #b966e5e2
 def inputs_at(design: Design, model: Model, rows: Array, source: int = -1, value: float = 0.0) -> Array:
     """The model's inputs (k, rows), a constant first, with column `source` set to `value`."""
-    column = design.columns[source]
-    known, first = np.unique(column.variable.values[column.present], return_index=True)
-    neighbours = np.flatnonzero(column.present)[first]
-    position = np.interp(value, known, np.arange(len(known)))
-    below, part = int(position), position % 1
+    count = np.count_nonzero(rows)
 
     def vectors(j: int, full: Array) -> Array:
         if j != source:
-            return full[:, rows]
-        point = (1 - part) * full[:, neighbours[below]] + part * full[:, neighbours[below + (part > 0)]]
-        return point[:, None].repeat(rows.sum(), axis=1)
+            return full if count == len(rows) else full[:, rows]
+        known, first = design.columns[j].distinct
+        below, part = divmod(float(np.interp(value, known, np.arange(len(known)))), 1)
+        point = (1 - part) * full[:, first[int(below)]] + part * full[:, first[int(below) + (part > 0)]]
+        return point[:, None].repeat(count, axis=1)
 
-    parts = [np.ones((1, rows.sum()))]
+    parts = [np.ones((1, count))]
     for j, k, detail in model:
         a = design.columns[j]
         if k >= 0:
@@ -158,7 +156,7 @@ def describe_link(design: Design, target: int, model: Model, source: int) -> Eff
         return inputs_at(design, full, rows, source, value)
 
     few = cause.variable.kind != "continuous"
-    grid = np.unique(seen if few else np.quantile(seen, np.linspace(0.02, 0.98, 25)))
+    grid = np.unique(seen if few else np.quantile(seen, np.linspace(0.02, 0.98, 21)))
     low, high = (0, 1) if cause.variable.kind == "binary" else np.quantile(seen, [0.25, 0.75])
     one_number = low < high and "nominal" not in (cause.variable.kind, outcome.variable.kind)
     contrast = _contrast(fit, at(low), at(high), reach) if one_number else (np.nan, np.nan, np.nan)
