@@ -110,6 +110,11 @@ class Column:
     response: Array  # (scales or levels - 1, n), each of length 1
     offsets: Array  # the log-likelihood that each scale starts from
 
+    @property
+    def df(self) -> int:
+        """How many coefficients each input vector needs when this column is the response."""
+        return len(self.block) if self.family == "categorical" else 1
+
     @cached_property
     def distinct(self) -> tuple[Array, Array]:
         """The distinct values in order, and a row that has each."""

@@ -6,6 +6,7 @@
 __all__ = ['to_networkx', 'to_graphml', 'to_dot', 'to_dagitty']
 
 # %% ../../nbs/deepvase/22_export.ipynb #34907e27
+import re
 from collections.abc import Hashable, Sequence
 from pathlib import Path
 
@@ -35,16 +36,18 @@ def to_graphml(edges: pd.DataFrame, names: Sequence[Hashable], path: str | Path)
     nx.write_graphml(graph, path)
 
 # %% ../../nbs/deepvase/22_export.ipynb #c010e974
-def _quoted(name: Hashable) -> str:
-    return '"' + " ".join(str(name).splitlines()).replace("\\", "\\\\").replace('"', '\\"') + '"'
+def _quoted(name: Hashable, backslash: str = "\\") -> str:
+    text = re.sub(r"[\x00-\x1f\x7f]", " ", str(name)).replace("\\", backslash).replace('"', '\\"')
+    return f'"{text} "' if backslash == "\\" and text.endswith("\\") else f'"{text}"'
 
 
 def to_dot(edges: pd.DataFrame, names: Sequence[Hashable]) -> str:
     """DOT text; undecided links are dashed and have no head."""
-    lines = [_quoted(name) for name in names]
+    quoted = {name: _quoted(name, backslash="\\\\") for name in names}
+    lines = list(quoted.values())
     for e in edges.to_dict("records"):
         style = "" if e["directed"] else " [dir=none, style=dashed]"
-        lines.append(f"{_quoted(e['source'])} -> {_quoted(e['target'])}{style}")
+        lines.append(f"{quoted[e['source']]} -> {quoted[e['target']]}{style}")
     return "digraph {\n" + "".join(f"  {line};\n" for line in lines) + "}\n"
 
 

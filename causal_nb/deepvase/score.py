@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Model', 'TIE', 'share', 'price', 'bits', 'with_term', 'ParentScore', 'residuals', 'promising_products', 'select',
-           'settle']
+           'pruned', 'settle']
 
 # %% ../../nbs/deepvase/13_score.ipynb #caa31ca7
 from collections.abc import Iterable, Sequence
@@ -55,7 +55,7 @@ class ParentScore:
     ) -> None:
         self.design, self.response, self.n = design, response, int(response.present.sum())
         self.alpha, self.products = alpha, list(products)
-        self.joint = response.family == "categorical" and len(response.response) > 1
+        self.joint = response.df > 1
         self.blocks = [*((j, -1, len(design.columns[j].block)) for j in pool), *products]
         self.place = {block[:2] if block[1] < 0 else block: i for i, block in enumerate(self.blocks)}
         self.starts = np.cumsum([0, *(size if k < 0 else 1 for _, k, size in self.blocks)])
@@ -67,7 +67,7 @@ class ParentScore:
         self.widths = np.where(self.terms[:, 1] < 0, self.terms[:, 2], 1)
         self.shares = np.append(shares[offered], [share(design, term) for term in products])
         kinds, kind = np.unique(self.widths + 1j * self.shares, return_inverse=True)
-        self.costs = np.array([price(k.real, alpha * k.imag) for k in kinds])[kind]
+        self.costs = np.array([price(k.real * response.df, alpha * k.imag) for k in kinds])[kind]
         self.owner = np.append(np.searchsorted(pool, curves[offered, 0]), range(len(pool), len(self.blocks)))
         self.owner = self.owner.astype(int)
         self.ends = self.starts[self.owner] + self.widths - 1
@@ -87,7 +87,7 @@ class ParentScore:
         if term not in self._parts:
             block, width = (self.place[term[:2]], term[2]) if term[1] < 0 else (self.place[term], 1)
             gram = self._against(self.design.gram(term), self.design.rows([term]))
-            cost = price(width, self.alpha * share(self.design, term))
+            cost = price(width * self.response.df, self.alpha * share(self.design, term))
             self._parts[term] = gram, self.starts[block] + np.arange(width), block, cost
         return self._parts[term]
 
@@ -197,8 +197,7 @@ def select(
     products = [term for term in start if term[1] >= 0]
     scorer = ParentScore(design, response, pool, products, alpha)
     model = scorer.climb(start)[1]
-    df = len(response.block) if response.family == "categorical" else 1
-    least = 0.8 * price(df, alpha * share(design, (0, 1, 0)))
+    least = 0.8 * price(response.df, alpha * share(design, (0, 1, 0)))
     for _ in range(4):
         hits = promising_products(design, residuals(design, response, model), pool, least)
         if not set(hits) - set(products):
@@ -212,13 +211,26 @@ def select(
     return scorer, model
 
 # %% ../../nbs/deepvase/13_score.ipynb #dcc6e9fe
+def pruned(scorer: ParentScore, model: Model) -> Model:
+    """The model with each term dropped or made smaller wherever the checked score prefers that."""
+    for term in sorted(model, key=lambda term: -round(scorer.look(tuple(t for t in model if t != term))[0], 5)):
+        j, k, detail = term
+        smaller = [(j, k, size) for size in scorer.design.columns[j].sizes if k < 0 and size < detail]
+        options = [tuple(t for t in model if t != term), *(with_term(model, t) for t in smaller)]
+        shared = tuple(variables_of(model))
+        model = next((m for m in options if scorer.checked(m, shared) > scorer.checked(model, shared)), model)
+    return model
+
+# %% ../../nbs/deepvase/13_score.ipynb #29798246
 def settle(
     design: Design, response: Column, pool: Sequence[int], alpha: float, start: Model = ()
 ) -> tuple[ParentScore, Model]:
     """As `select`, but the scorer's response is the one scale that suits the model best."""
     scorer, model = select(design, response, pool, alpha, start)
     rows = response.present & design.complete(variables_of(model))
-    if response.family != "smooth" or len(response.response) == 1 or rows.sum() < design.n / 10 + MIN_ROWS:
+    if response.family == "categorical":
+        return scorer, pruned(scorer, model)
+    if len(response.response) == 1 or rows.sum() < design.n / 10 + MIN_ROWS:
         return scorer, model
     scale = best_scale(response, rows, span(design.rows(model)[:, rows]))[1]
     known, first = np.unique(response.variable.values[rows], return_index=True)

@@ -4,11 +4,11 @@
 
 # %% auto #0
 __all__ = ['SHORT_LIST', 'NEAR_COPY', 'MAX_STAND_INS', 'TOLD_APART', 'f_test', 'wilks_test', 'p_value', 'take_out', 'at_least',
-           'with_rival', 'rival_chain', 'Link', 'judge', 'target_stand_ins', 'judge_all']
+           'with_rival', 'rival_chain', 'Link', 'judge', 'target_stand_ins', 'quick_p_values', 'judge_all']
 
 # %% ../../nbs/deepvase/14_tests.ipynb #e092ef2b
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -16,7 +16,7 @@ from scipy.special import chdtrc, fdtrc
 
 from ..core.columns import Array
 from .basis import Column, Design, extend, normal_scores, span, variables_of
-from .likelihood import information
+from .likelihood import information, log_chances, multinomial
 from .score import Model, ParentScore, share, with_term
 
 # %% ../../nbs/deepvase/14_tests.ipynb #047d877f
@@ -172,14 +172,26 @@ def target_stand_ins(design: Design, target: int, model: Model, link: Link) -> t
     return (*link.stand_ins, *more)[:MAX_STAND_INS]
 
 # %% ../../nbs/deepvase/14_tests.ipynb #cbe4005a
+def quick_p_values(scorer: ParentScore, model: Model) -> Array:
+    """Approximate p-values for adding each of the scorer's terms."""
+    design, response = scorer.design, scorer.response
+    if response.family == "categorical" and model:  # use what the logit leaves, not what least squares does
+        rows, inputs = response.present, span(design.rows(model)[:, response.present]) * np.sqrt(scorer.n)
+        codes = np.unique(response.variable.values[rows], return_inverse=True)[1]
+        chances = np.exp(log_chances(multinomial(codes, inputs, response.df + 1)[1], inputs))
+        left = np.zeros((len(chances), design.n))
+        left[:, rows] = (codes == np.arange(len(chances))[:, None]) - chances
+        pool = [j for j, k, _ in scorer.blocks if k < 0]
+        response = replace(response, response=np.linalg.svd(left, full_matrices=False)[2][: response.df].copy())
+        scorer = ParentScore(design, response, pool, scorer.products, scorer.alpha)
+    fit, fits = scorer.fits(model)
+    return chdtrc(scorer.widths * response.df, 2 * np.maximum(fits - fit, 0)) / scorer.shares
+
+
 def judge_all(scorer: ParentScore, model: Model, outsiders: Sequence[int] = ()) -> dict[int, Link]:
     """A `Link` for every column that the scorer can use."""
-    design, response = scorer.design, scorer.response
     links = {j: judge(scorer, model, j, outsiders) for j in variables_of(model)}
-    fit, fits = scorer.fits(model)
-    df = scorer.widths * (len(response.block) if response.family == "categorical" else 1)
-    quick = chdtrc(df, 2 * np.maximum(fits - fit, 0)) / scorer.shares
-    cutoff, left = min(0.2, 1 / len(design.columns)), 10
+    quick, cutoff, left = quick_p_values(scorer, model), min(0.2, 1 / len(scorer.design.columns)), 10
     ranked = np.argsort(quick.round(12), kind="stable")
     for (j, k, size), p in zip(scorer.terms[ranked].tolist(), quick[ranked].tolist(), strict=True):
         if k >= 0 or j in links:
@@ -187,5 +199,5 @@ def judge_all(scorer: ParentScore, model: Model, outsiders: Sequence[int] = ()) 
         if p < cutoff and (left := left - 1) >= 0:
             links[j] = judge(scorer, with_term(model, (j, k, size)), j, outsiders)
         else:
-            links[j] = Link(j, ((j, k, size),), min(max(p, cutoff), 1.0))
+            links[j] = Link(j, ((j, k, size),), p if cutoff <= p < 1 else 1.0)
     return links

@@ -26,6 +26,7 @@ pre { background: #f3f4f6; padding: .6rem; overflow-x: auto; font-size: .8rem }
 summary { color: #6b7280; font-size: .75rem; cursor: pointer }
 .output { overflow-x: auto }
 .findings { background: #eff6ff; border-left: 4px solid #0072b2; padding: .1rem 1.2rem }
+.findings ul { margin: .35rem 0; padding-left: 1.2rem }
 .findings h2 { margin: .8rem 0 0; border: 0 }
 .simulated { background: #fef3c7; padding: .7rem 1.2rem; font-weight: 600 }
 @media print { details { display: none } body { font-size: 10pt } table { font-size: 7pt } img, tr { break-inside: avoid } }

@@ -1,0 +1,43 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+export PATH := $(abspath $(BIN)):$(PATH)
+
+.PHONY: reports test lab export benchmark
+
+reports: $(VENV)/.installed
+	$(BIN)/causal-nb run
+
+test: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/ruff check --isolated --select F causal_nb
+	$(BIN)/mypy
+	MPLBACKEND=agg OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/nbdev-test --n-workers 2 --skip-folder-re '^(studies|[_.])'
+	$(BIN)/pytest
+
+lab: $(VENV)/.installed-dev
+	$(BIN)/jupyter lab nbs
+
+# After editing notebooks: write causal_nb/ and README.md from them.
+export: $(VENV)/.installed-dev
+	$(BIN)/ruff format .
+	$(BIN)/nbdev-clean
+	$(BIN)/nbdev-export
+	$(BIN)/python tests/readme.py
+
+benchmark: $(VENV)/.installed-dev
+	$(BIN)/pip install -c constraints.txt -e '.[peers]'
+	$(BIN)/python benchmarks/deepvase_accuracy.py
+	$(BIN)/python benchmarks/deepvase_speed.py
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/pip install -c constraints.txt -e .
+	touch $@
+
+$(VENV)/.installed-dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/pip install -c constraints.txt -e '.[dev]'
+	touch $@ $(VENV)/.installed
