@@ -25,7 +25,11 @@ def command(*arguments, **environment):
 
 
 def tiny_notebook(folder, code):
-    cells = [new_markdown_cell("# Tiny"), new_code_cell("k = 1", metadata={"tags": ["parameters"]}), new_code_cell(code)]
+    cells = [
+        new_markdown_cell("# Tiny"),
+        new_code_cell("k = 1", metadata={"tags": ["parameters"]}),
+        new_code_cell(code),
+    ]
     nbformat.write(new_notebook(cells=cells, metadata={"language_info": {"name": "python"}}), folder / "tiny.ipynb")
     return folder / "tiny.ipynb"
 
@@ -95,7 +99,9 @@ def test_a_failed_run_keeps_the_last_good_results(tmp_path, failure):
         execute(notebook, {"k": 0}, out, {})
     assert contents(out) == good and nbformat.read(tmp_path / "out-failed/report.ipynb", 4).cells
     execute(notebook, {"k": 2}, out, {})
-    assert (out / "t.csv").read_text() == "2" and (out / "notes.txt").exists() and not (tmp_path / "out-failed").exists()
+    assert (
+        (out / "t.csv").read_text() == "2" and (out / "notes.txt").exists() and not (tmp_path / "out-failed").exists()
+    )
 
 
 def test_an_interrupted_run_publishes_nothing(tmp_path):

@@ -13,6 +13,7 @@ import networkx as nx
 
 from ..core.knowledge import Constraints
 from .basis import variables_of
+from .likelihood import misfit
 from .score import ParentScore, bits
 
 # %% ../../nbs/deepvase/16_arrows.ipynb #f520658f
@@ -28,6 +29,7 @@ class Challenger:
     def __init__(self, graph: nx.DiGraph, scorers: Sequence[ParentScore], rules: Constraints) -> None:
         self.graph, self.scorers, self.rules = graph, scorers, rules
         self.parents = {j: bits(graph.pred[j]) for j in graph}
+        self._doubts: dict[int, float] = {}
         self.children = {j: sorted(graph.succ[j]) for j in graph}
         self.reach = {j: bits({j, *nx.descendants(graph, j)}) for j in graph}
 
@@ -55,6 +57,7 @@ class Challenger:
         def children(j: int) -> list[int]:
             onward = [k for k in self.children[j] if self.reach[k] & ends and (j, k) not in flips]
             return onward + [a for a, b in flips if b == j]
+
         for a, b in sorted(flips):
             paths: dict[int, list[Arrow]] = {a: []}
             queue = [a]
@@ -66,7 +69,6 @@ class Challenger:
                 if b in paths:
                     return [arrow for arrow in paths[b] if arrow[::-1] not in flips] or [(a, b)]
         return []
-
 
     def rivals(self, arrow: Arrow) -> list[tuple[float, Flips]]:
         """Acyclic graphs with `arrow` reversed, as (loss, flips), the best first."""
@@ -96,9 +98,18 @@ class Challenger:
         checks = [(self.scorers[j].checked, old, new) for j, old, new in pairs]
         return sum(checked(old, gappy) - checked(new, gappy) for checked, old, new in checks)
 
+    def doubt(self, j: int) -> float:
+        """How badly the model of column `j` fits."""
+        if j not in self._doubts:
+            scorer = self.scorers[j]
+            model, design = scorer.best(self.parents[j])[1], scorer.design
+            self._doubts[j] = misfit(scorer.response, design.complete([j, *variables_of(model)]), design.rows(model))
+        return self._doubts[j]
+
     def margin(self, arrow: Arrow) -> float:
         """The log-likelihood by which the arrow beats its best rival; 0 if no rival could be built."""
         rivals = self.rivals(arrow)
         if not rivals or rivals[0][0] < MARGIN:
             return rivals[0][0] if rivals else 0.0
-        return min(rivals[0][0], *(self.checked_loss(flips) for _, flips in rivals[:3]))
+        lead = min(rivals[0][0], *(self.checked_loss(flips) for _, flips in rivals[:3]))
+        return lead if lead < MARGIN else lead - self.doubt(arrow[1])

@@ -180,7 +180,7 @@ class Design:
         self.factors = np.stack([column.factors for column in columns], axis=1, dtype=np.float32)  # for screens
         self.n = self.matrix.shape[1]
         self._grams: dict[Term, Array] = {}
-        self._latest: tuple[Column | None, Array] = None, np.empty(0)
+        self._numbers = {column.variable: j for j, column in enumerate(columns)}
 
     def rows(self, terms: Sequence[Term]) -> Array:
         """The vectors of some terms, stacked."""
@@ -208,10 +208,11 @@ class Design:
         return self._grams[whole][: detail if k < 0 else 1]
 
     def against(self, response: Column) -> Array:
-        """Inner products of a response with all curves; the latest are remembered."""
-        if self._latest[0] is not response:
-            self._latest = response, np.array([self.matrix @ row for row in response.response])
-        return self._latest[1]
+        """Inner products of a response with all curves, without a pass over the rows where its own curves span it."""
+        weights = response.response @ response.block.T
+        if response.variable in self._numbers and ((weights**2).sum(axis=1) > 1 - 1e-12).all():
+            return weights @ self.gram((self._numbers[response.variable], -1, len(response.block)))
+        return np.array([self.matrix @ row for row in response.response])
 
     @cached_property
     def menu(self) -> tuple[Array, Array]:

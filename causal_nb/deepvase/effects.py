@@ -150,19 +150,23 @@ def describe_link(design: Design, target: int, model: Model, source: int) -> Eff
     line, wide = at_least(design, (), source, 1), at_least(design, own, source, max(size + (levels < 3), 4))
     others, straight = inputs_at(design, rest, rows), inputs_at(design, rest + line, rows)
     bends = inputs_at(design, at_least(design, own, source, 2), rows)[1:]
+    totals = np.empty((0, len(values)))  # the other parents' total effect, and its square
     if not levels and rest and cause.variable.kind != "nominal":
         total = standardise(fit_target(values, straight, 0).weights[: len(others)] @ others)
-        bends = np.vstack([bends, straight[-1] * total, straight[-1] * total**2])
+        totals = np.array([total, total**2])
+    bends = np.vstack([bends, straight[-1] * totals])
     plain = with_line(design, (), source)
     curved = is_curved(values, straight, bends, levels, expected=own not in (line, plain))
-    full = rest + (wide if curved else plain)
-    inputs = inputs_at(design, full, rows)
+    shared = totals if curved and len(outcome.response) + (outcome.family == "tied") > 1 else totals[:0]
+
+    def at(value: float | None = None) -> Array:
+        mine = inputs_at(design, wide if curved else plain, rows, -1 if value is None else source, value or 0.0)[1:]
+        return np.vstack([others, mine, shared[1:], *(mine[:2] * part for part in shared)])
+
+    inputs = at()
     fit, reach = fit_target(values, inputs, levels), stdtrit(max(len(values) - len(inputs), 1), 0.975)
     chosen = inputs_at(design, rest + (plain if own == line else own), rows)  # spare curves would only add noise
     losses = [held_out_loss(values, each, levels) for each in (others, chosen, inputs[:1])]
-
-    def at(value: float) -> Array:
-        return inputs_at(design, full, rows, source, value)
 
     few = cause.variable.kind != "continuous"
     grid = np.unique(seen if few else np.quantile(seen, np.linspace(0.02, 0.98, 21)))

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Objective', 'RIDGE', 'FITTED_SCALE_COST', 'newton', 'contrasts', 'log_chances', 'multinomial', 'censored',
-           'free_noise', 'fitted_scale', 'best_scale', 'information']
+           'free_noise', 'fitted_scale', 'best_scale', 'misfit', 'information']
 
 # %% ../../nbs/deepvase/12_likelihood.ipynb #d12e812f
 from collections.abc import Callable
@@ -13,7 +13,7 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 from scipy.linalg import helmert
-from scipy.special import ndtr, ndtri
+from scipy.special import chdtri, ndtr, ndtri
 
 from ..core.columns import Array
 from .basis import GAUSSIAN_ENOUGH, SCALE_COST, Column, non_normality, normal_scores, span
@@ -144,6 +144,16 @@ def best_scale(response: Column, rows: Array, basis: Array) -> tuple[float, Arra
     return max(((free_noise(scale, basis) - cost, scale) for cost, scale in scales), key=lambda pair: pair[0])
 
 # %% ../../nbs/deepvase/12_likelihood.ipynb #30085ac2
+def misfit(response: Column, rows: Array, inputs: Array) -> float:
+    """The evidence that a numeric response's noise depends on the `inputs` (k, n); 0 if there is none."""
+    if response.family != "smooth" or not len(inputs) or rows.sum() < len(inputs) + 20:
+        return 0.0
+    basis = span(inputs[:, rows])
+    scale = best_scale(response, rows, basis)[1]
+    sizes = normal_scores(np.abs(scale - basis @ scale @ basis).round(9))
+    return max(float(((basis @ sizes) ** 2).sum() - chdtri(len(basis), 0.01)) / 2, 0.0)
+
+# %% ../../nbs/deepvase/12_likelihood.ipynb #50df0a30
 def information(response: Column, rows: Array, inputs: Array) -> float:
     """The log-likelihood that `inputs` (k, n) gain for the response, on the chosen `rows`."""
     basis, values = span(inputs[:, rows]), response.variable.values[rows]

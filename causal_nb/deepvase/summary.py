@@ -43,7 +43,9 @@ def link_sentence(edge: Mapping[str, Any], curve: Any) -> str:
     """One row of `edges_` in words; `curve` is its rows of `curves_`."""
     a, b = edge["source"], edge["target"]
     basis = {"data": "the data", "knowledge": "prior knowledge", "variance": "the variances only"}
-    head = f"{a} → {b} (direction from {basis[edge['basis']]})" if edge["directed"] else f"{a} – {b} (direction undecided)"
+    head = (
+        f"{a} → {b} (direction from {basis[edge['basis']]})" if edge["directed"] else f"{a} – {b} (direction undecided)"
+    )
     text = f"{head}: {edge['shape']}, explains {edge['importance']:.1%} of {b}."
     if np.isfinite(edge["effect"]):
         first, last, level = curve["x"].iloc[0], curve["x"].iloc[-1], curve["level"].iloc[0]
@@ -62,7 +64,9 @@ def summarise(fitted: Any, most: int = 5) -> list[str]:
     edges, curves, pairs = fitted.edges_, fitted.curves_, len(fitted.associations_)
     scope = count(pairs, "pair") if fitted.target_ is None else f"{count(pairs, 'candidate')} for {fitted.target_}"
     found = f"{count(len(edges), 'link')} found" if len(edges) else "No link was found"
-    lines = [f"{found} among {scope}, from {fitted.n_rows_:,} rows, at a false discovery rate of {fitted.fdr * 100:g}%."]
+    lines = [
+        f"{found} among {scope}, from {fitted.n_rows_:,} rows, at a false discovery rate of {fitted.fdr * 100:g}%."
+    ]
     if len(edges) > 1:
         curved, directed = (edges["shape"] == "nonlinear").sum(), edges["directed"].sum()
         lines[0] += f" Nonlinear: {curved}. With a direction: {directed}."

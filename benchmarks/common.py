@@ -1,0 +1,29 @@
+"""What the benchmarks share: one thread each, seeds that nothing was tuned on, and saved tables."""
+
+import os
+from pathlib import Path
+
+for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS"):
+    os.environ[variable] = "1"
+
+import pandas as pd
+from joblib import Parallel, delayed
+
+FIRST_SEED = 10_000
+RESULTS = Path(__file__).parent / "results"
+
+
+def repeat(trial, runs):
+    """The mean and standard error of each figure that `trial(seed)` returns."""
+    table = pd.DataFrame(Parallel(-1)(delayed(trial)(FIRST_SEED + run) for run in range(runs))).astype(float)
+    return {"runs": runs} | table.mean().to_dict() | table.sem().add_suffix("_se").to_dict()
+
+
+def save(name, case, figures):
+    """Put one row into results/NAME.csv, in place of any earlier row for that case."""
+    path = RESULTS / f"{name}.csv"
+    rows = pd.read_csv(path, index_col="case").to_dict("index") if path.exists() else {}
+    rows[case] = figures
+    RESULTS.mkdir(exist_ok=True)
+    pd.DataFrame.from_dict(rows, orient="index").to_csv(path, index_label="case", float_format="%.4g")
+    print(name, "|", case, "|", *(f"{key}={value:.3g}" for key, value in figures.items()), flush=True)
