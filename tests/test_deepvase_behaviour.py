@@ -152,5 +152,7 @@ def test_paper_thresholds():
 
 
 def test_the_default_needs_no_torch():
-    code = "import sys, numpy, causal_nb; causal_nb.DeepVASE().fit(numpy.random.rand(30, 2)); print('torch' in sys.modules)"
+    code = (
+        "import sys, numpy, causal_nb as c; c.DeepVASE().fit(numpy.random.rand(30, 2)); print('torch' in sys.modules)"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

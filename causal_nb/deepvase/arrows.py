@@ -73,7 +73,8 @@ class Challenger:
     def rivals(self, arrow: Arrow) -> list[tuple[float, Flips]]:
         """Acyclic graphs with `arrow` reversed, as (loss, flips), the best first."""
         first = frozenset([arrow])
-        heap, seen, found = [(0.0, 0, first)], {first}, []
+        heap, seen = [(0.0, 0, first)], {first}
+        found: list[tuple[float, int, Flips]] = []
         while heap and len(seen) < MAX_TRIALS and not (found and min(found)[0] < MARGIN):
             flips = heapq.heappop(heap)[2]
             repairs = self.cycle(flips)

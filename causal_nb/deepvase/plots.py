@@ -69,7 +69,7 @@ def plot_graph(
         return _notice("No link was found.", ax)
     width = float(np.clip(1.7 * len(graph) ** 0.5 + 1.5, 6, 14))
     ax = ax or panels(size=(width, width * (0.72 if len(graph) > 6 else 0.45)))[0]
-    page = ax.get_position().size * ax.figure.bbox.size / ax.figure.dpi
+    page = np.multiply(ax.get_position().size, ax.figure.bbox.size) / ax.figure.dpi
     boxes = np.array([(0.08 * len(label(name, 22)) + 0.15, 0.22) for name in graph])
     texts = {}
     for name, (x, y) in zip(graph, layout(graph, boxes, page), strict=True):

@@ -193,6 +193,12 @@ def residuals(design: Design, response: Column, model: Model) -> Array:
     return left[[fits.argmax()]]
 
 
+def _weighted_gram(x: Array, weights: Array) -> Array:
+    """x diag(weights) x', as two symmetric products, which together cost half of a general one."""
+    up, down = (x.compress(w > 0, axis=1) * np.sqrt(w[w > 0]) for w in (weights, -weights))
+    return up @ up.T - down @ down.T
+
+
 def promising_products(design: Design, left: Array, pool: Sequence[int], least: float) -> list[Term]:
     """The few products within `pool` that would gain most, and at least `least`, on the residuals `left`."""
     found: list[tuple[float, Term]] = []
@@ -200,7 +206,7 @@ def promising_products(design: Design, left: Array, pool: Sequence[int], least: 
     left = left / (left.std(axis=1, keepdims=True) + 1e-9)
     for scale in (0, 1):
         factors = design.factors[scale, pool]
-        gains = sum(np.square((factors * row) @ factors.T) for row in left.astype(np.float32))
+        gains = sum(np.square(_weighted_gram(factors, row)) for row in left.astype(np.float32))
         gains *= design.product_weights[scale].take(pool, 0).take(pool, 1)
         for a, b in zip(*np.unravel_index(np.flatnonzero(gains > 2 * least), gains.shape), strict=True):
             if a < b:

@@ -113,7 +113,8 @@ def simulate_graph(
     rng = np.random.default_rng(seed)
     links = nx.gnm_random_graph(p, edges, seed=seed)
     names = [f"v{j}" for j in rng.permutation(p)]
-    truth, acting, table = nx.DiGraph(), [], {}
+    acting: list[Array] = []
+    truth, table = nx.DiGraph(), {}
     for j, name in enumerate(names):
         parents = [int(k) for k in rng.permutation([k for k in links[j] if k < j])]
         truth.add_node(name)

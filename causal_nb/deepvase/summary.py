@@ -81,7 +81,7 @@ def summarise(fitted: Any, most: int = 5) -> list[str]:
         r = detectable(fitted.n_rows_, pairs, fitted.fdr, fitted.target_ is None)
         lines.append(
             f"This sample would show a straight-line link with a partial correlation of {r:.2f} ({r**2:.1%} of the "
-            "remaining variance) four times in five. Weaker links, and links of columns that resemble others, may be missed."
+            "remaining variance) four times in five. Weaker links may be missed, as may those of look-alike columns."
         )
     return lines
 

@@ -13,20 +13,22 @@ from ..core.columns import Array
 
 # %% ../../nbs/deepvase/11_sweep.ipynb #511108cc
 @njit(cache=True, fastmath=True)
-def _sweep(gram: Array, chosen: Array, cross: Array) -> tuple[Array, Array]:
-    """Orthonormalise the chosen vectors: their products with all vectors, and with the responses."""
-    swept, along = gram.copy(), cross[chosen]
-    for i, at in enumerate(chosen):
+def _whitener(inner: Array) -> Array:
+    """Weights that turn vectors with these `inner` products into orthonormal ones, in order."""
+    weights, along = np.eye(len(inner)), np.zeros(len(inner))
+    for i in range(len(inner)):
+        left = inner[i, i]
         for k in range(i):
-            weight, row, earlier = swept[k, at], swept[i], swept[k]
-            for m in range(len(row)):
-                row[m] -= weight * earlier[m]
-            for c in range(cross.shape[1]):
-                along[i, c] -= weight * along[k, c]
-        scale = swept[i, at] ** -0.5 if swept[i, at] > 1e-8 else 0.0
-        swept[i] *= scale
-        along[i] *= scale
-    return swept, along
+            along[k] = 0.0
+            for m in range(k + 1):
+                along[k] += weights[k, m] * inner[i, m]
+            left -= along[k] ** 2
+            for m in range(k + 1):
+                weights[i, m] -= along[k] * weights[k, m]
+        scale = 1 / np.sqrt(left) if left > 1e-8 else 0.0
+        for m in range(i + 1):
+            weights[i, m] *= scale
+    return weights
 
 
 @njit(cache=True, fastmath=True)
@@ -51,7 +53,7 @@ def fits_without(gram: Array, chosen: Array, cross: Array, terms: Array, joint: 
     inner = gram[:, chosen]
     for term in range(len(lefts)):
         kept = np.flatnonzero(terms != term)
-        along = _sweep(np.ascontiguousarray(inner[kept][:, kept]), np.arange(len(kept)), cross[chosen[kept]])[1]
+        along = _whitener(np.ascontiguousarray(inner[kept][:, kept])) @ cross[chosen[kept]]
         lefts[term] = np.eye(cross.shape[1]) - along.T @ along
     return _fits(lefts, joint, offsets, n)
 
@@ -65,22 +67,19 @@ def next_fits(
     `gram` (k, m) and `cross` (m, responses) are inner products of the `chosen` vectors and the responses
     with all m vectors, whose blocks begin at `starts`.
     """
-    swept, along = _sweep(gram, chosen, cross)
+    weights = _whitener(np.ascontiguousarray(gram[:, chosen]))
+    swept, along = gram.T @ weights.T, weights @ cross[chosen]
     count, width = cross.shape[1], np.diff(starts).max()
-    left, rest = np.eye(count) - along.T @ along, cross - swept.T @ along
-    overlap = np.zeros((width, len(cross)))  # [d, m]: what vectors m and m - d share through the model
-    for i in range(len(swept)):
-        for d in range(width):
-            early, late, total = swept[i, : len(cross) - d], swept[i, d:], overlap[d, d:]
-            for m in range(len(total)):
-                total[m] += early[m] * late[m]
+    left, rest = np.eye(count) - along.T @ along, cross - swept @ along
     lefts, lower, trial, done = np.empty((len(ends) + 1, count, count)), np.zeros((width, width)), left.copy(), 0
     lefts[-1] = left
     for block in range(len(starts) - 1):
         first = starts[block]
         for a in range(starts[block + 1] - first):
             for b in range(a + 1):
-                value = 1.0 * (a == b) - overlap[a - b, first + a]
+                value, one, other = 1.0 * (a == b), np.uint64(first + a), np.uint64(first + b)
+                for k in range(swept.shape[1]):  # unsigned indices let this loop use vector instructions
+                    value -= swept[one, k] * swept[other, k]
                 for i in range(b):
                     value -= lower[a, i] * lower[b, i]
                 lower[a, b] = value * lower[b, b] if b < a else (1 / np.sqrt(value) if value > 1e-8 else 0.0)

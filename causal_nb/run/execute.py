@@ -61,8 +61,9 @@ def execute(notebook: Path, parameters: Mapping[str, Any], folder: Path, record:
         except (papermill.PapermillExecutionError, DeadKernelError) as error:
             partial.parent.mkdir(exist_ok=True)
             (work / "report.ipynb").replace(partial)
-            died = isinstance(error, DeadKernelError)
-            cause = "the kernel died, perhaps out of memory." if died else f"{error.ename}: {error.evalue}"
+            cause = "the kernel died, perhaps out of memory."
+            if not isinstance(error, DeadKernelError):
+                cause = f"{error.ename}: {error.evalue}"
             raise RunError(f"{folder.name} failed: {cause}\nThe notebook so far is {partial}") from error
         if "error" in (out.output_type for cell in done.cells for out in cell.get("outputs", [])):
             raise RunError(f"{folder.name} stopped before its end; earlier results are untouched.")
