@@ -8,7 +8,7 @@ from common import repeat, save
 # isort: split
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+from scipy import special
 
 from causal_nb import DeepVASE
 from causal_nb.data.cohorts import load_cohort
@@ -84,7 +84,7 @@ def coverage():
     means = {name: lambda x, z, f=shape: f(x) + z for name, shape in SHAPES.items()}
     means["product"] = lambda x, z: x * (1 + z)
     means["skewed target"] = lambda x, z: np.exp(0.4 * (x + z))
-    means["yes/no target"] = lambda x, z: expit(x + z - 1)
+    means["yes/no target"] = lambda x, z: special.expit(x + z - 1)
     for case, mean in means.items():
 
         def trial(seed, case=case, mean=mean):
