@@ -30,6 +30,7 @@ benchmark: $(VENV)/.installed-dev
 	$(BIN)/pip install -c constraints.txt -e '.[peers]'
 	$(BIN)/python benchmarks/deepvase_accuracy.py
 	$(BIN)/python benchmarks/deepvase_speed.py
+	$(BIN)/python benchmarks/cool.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

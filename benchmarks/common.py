@@ -1,6 +1,10 @@
 """What the benchmarks share: one thread each, seeds that nothing was tuned on, and saved tables."""
 
 import os
+import resource
+import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS"):
@@ -17,6 +21,22 @@ def repeat(trial, runs):
     """The mean and standard error of each figure that `trial(seed)` returns."""
     table = pd.DataFrame(Parallel(-1)(delayed(trial)(FIRST_SEED + run) for run in range(runs))).astype(float)
     return {"runs": runs} | table.mean().to_dict() | table.sem().add_suffix("_se").to_dict()
+
+
+def timed(work, *arguments):
+    start = time.perf_counter()
+    result = work(*arguments)
+    return time.perf_counter() - start, result
+
+
+def _with_peak(work, arguments):
+    return work(*arguments) | {"peak_gb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6}
+
+
+def in_fresh_process(work, *arguments):
+    """The figures that `work` returns, and the peak memory of a process that did nothing else."""
+    with ProcessPoolExecutor(1, get_context("forkserver")) as fresh:
+        return fresh.submit(_with_peak, work, arguments).result()
 
 
 def save(name, case, figures):

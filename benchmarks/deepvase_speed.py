@@ -1,12 +1,8 @@
 """DeepVASE beside knockpy's DeepPINK, FLOP and PC, on one thread. Run it on a quiet machine."""
 
-import resource
 import sys
-import time
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 
-from common import FIRST_SEED, save
+from common import FIRST_SEED, in_fresh_process, save, timed
 
 # isort: split
 import pandas as pd
@@ -16,12 +12,6 @@ from causal_nb import DeepVASE
 from causal_nb.data.cohorts import load_cohort
 from causal_nb.deepvase.metrics import score_graph
 from causal_nb.deepvase.simulate import KINDS, simulate_graph, simulate_paper
-
-
-def timed(work, *arguments):
-    start = time.perf_counter()
-    result = work(*arguments)
-    return time.perf_counter() - start, result
 
 
 def ours(table, target=None):
@@ -66,10 +56,7 @@ def brca():
 
 def measured(table, target):
     ours(table.iloc[:200, -5:])
-    return {
-        "seconds": timed(ours, table, target)[0],
-        "peak_gb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6,
-    }
+    return {"seconds": timed(ours, table, target)[0]}
 
 
 def sizes():
@@ -77,8 +64,7 @@ def sizes():
     for n in (1000, 10_000, 100_000):
         cases[f"all pairs, p = 20, n = {n:,}"] = (simulate_graph(n, 20, 30, seed=FIRST_SEED).table, None)
     for case, arguments in cases.items():
-        with ProcessPoolExecutor(1, get_context("forkserver")) as fresh:  # so that the peak is this case's own
-            save("deepvase_sizes", case, fresh.submit(measured, *arguments).result())
+        save("deepvase_sizes", case, in_fresh_process(measured, *arguments))
 
 
 if __name__ == "__main__":

@@ -4,15 +4,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
-__all__ = ["DeepVASE", "InputError", "Knowledge"]
+__all__ = ["CoOL", "DeepVASE", "InputError", "Knowledge"]
 
 if TYPE_CHECKING:
+    from causal_nb.cool.estimator import CoOL
     from causal_nb.core.errors import InputError
     from causal_nb.core.knowledge import Knowledge
     from causal_nb.deepvase.estimator import DeepVASE
 
 # Loaded on first use, so that `import causal_nb` and `causal-nb --help` stay instant.
-_HOMES = {"DeepVASE": "deepvase.estimator", "InputError": "core.errors", "Knowledge": "core.knowledge"}
+_HOMES = {
+    "CoOL": "cool.estimator",
+    "DeepVASE": "deepvase.estimator",
+    "InputError": "core.errors",
+    "Knowledge": "core.knowledge",
+}
 
 
 def __getattr__(name: str) -> Any:

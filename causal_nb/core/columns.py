@@ -41,17 +41,22 @@ class Variable:
 # %% ../../nbs/core/01_columns.ipynb #f6deac2f
 def tidy_text(column: pd.Series) -> pd.Series:
     """The column as text, with one spelling per level and missing marks removed."""
-    text = column.astype("string").str.strip().str.replace(r"\s+", " ", regex=True)
+    where, distinct = pd.factorize(column)  # the work is done once per spelling, not per cell
+    text = [" ".join(str(cell).split()) for cell in distinct]
+    counts = pd.Series(np.bincount(where + 1, minlength=len(text) + 1)[1:], text).groupby(level=0).sum()
     spelling: dict[str, str] = {}
-    for seen in text.value_counts().sort_index().sort_values(ascending=False, kind="stable").index:
+    for seen in counts.sort_values(ascending=False, kind="stable").index:
         if seen.casefold() not in MISSING_MARKS:
             spelling.setdefault(seen.casefold(), seen)
-    return text.str.casefold().map(spelling).astype("string")
+    tidy = pd.array([*(spelling.get(cell.casefold()) for cell in text), None], "string")
+    return pd.Series(tidy.take(where), column.index, name=column.name)
 
 # %% ../../nbs/core/01_columns.ipynb #cd6cc2b8
 def as_numbers(text: pd.Series, required: bool = False) -> pd.Series | None:
     """Text as numbers, or None for a column of labels; a mixture of the two is an error."""
-    numbers = pd.to_numeric(text, errors="coerce").astype(float)
+    where, distinct = pd.factorize(text)
+    values = pd.to_numeric(pd.Series(distinct), errors="coerce").astype(float)
+    numbers = pd.Series(np.append(values, np.nan)[where], text.index)
     stray = text[text.notna() & numbers.isna()]
     if stray.empty:
         return numbers
@@ -123,11 +128,11 @@ def is_identifier(column: pd.Series) -> bool:
     """Whether the column labels rows rather than measures something."""
     cells = column.dropna()
     named = bool(ID_NAME.search(str(column.name)))
-    if not named and pd.api.types.is_numeric_dtype(cells):
+    if (not named and pd.api.types.is_numeric_dtype(cells)) or cells.nunique() <= len(cells) / 2:
         return False
     numbers = pd.to_numeric(cells, errors="coerce")
     if named:
-        return bool(cells.nunique() > len(cells) / 2 and (numbers.dropna() % 1 == 0).all())
+        return bool((numbers.dropna() % 1 == 0).all())
     words = cells.astype(str).str.contains(r"[^\W\d]").all()
     return bool(len(cells) >= MIN_ROWS and cells.is_unique and numbers.isna().all() and words)
 

@@ -20,7 +20,7 @@ from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import threadpool_limits
 
 from ..core.columns import TypedTable, as_frame, type_table, without_copies
-from ..core.errors import InputError, check_choice, listing
+from ..core.errors import InputError, check_choice, check_count, listing
 from ..core.knowledge import Constraints, Knowledge
 from . import export, stability, tables
 from .basis import Design, encode
@@ -147,9 +147,8 @@ class DeepVASE(BaseEstimator):
             raise InputError(f"knowledge must be a Knowledge(...), got {type(self.knowledge).__name__}.")
         if np.shape(self.penalties) != (3,) or min(self.penalties) < 0:
             raise InputError(f"penalties must be three numbers, none negative; got {self.penalties!r}.")
-        for name, least in (("n_bootstrap", 0), ("epochs", 1)):
-            if not isinstance(value := getattr(self, name), int | np.integer) or value < least:
-                raise InputError(f"{name} must be a whole number, at least {least}; got {value!r}.")
+        check_count("n_bootstrap", self.n_bootstrap, 0)
+        check_count("epochs", self.epochs, 1)
 
     def _search(self, design: Design, focus: int | None, rules: Constraints) -> tuple[list[Finding], dict[int, Model]]:
         seed = int(np.random.default_rng(self.random_state).integers(2**31))
@@ -211,7 +210,6 @@ class DeepVASE(BaseEstimator):
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, str]:
         if not hasattr(self, "edges_"):
             return super()._repr_mimebundle_(**kwargs)
-        from causal_nb.core.style import shown, words
+        from causal_nb.core.style import mime_bundle
 
-        parts = [words(self.summary())] + [shown(self.edges_)] * bool(len(self.edges_))
-        return {"text/plain": parts[0].text, "text/html": "".join(part.markup for part in parts)}
+        return mime_bundle(self.summary(), self.edges_)
