@@ -57,6 +57,8 @@ def excess_errors(rules: Sequence[Rule], fixed: int, risks: Array, ridge: Array,
     inputs, weight, outcome = merged.codes[1:].T.astype(float), merged.weight, merged.outcome
     risk, exposed = np.clip(inputs @ risks, EDGE, 0.99), inputs * (np.arange(len(risks)) > fixed)
     scaled = inputs / (risk * (1 - risk))[:, None]
+    scaled[:, (risks == 0) & (ridge > 0)] = 0  # unused background terms stay at zero
+    inputs = inputs * scaled.any(axis=0)
     inverse = np.linalg.pinv(scaled.T @ (inputs * weight[:, None]) + np.diag(ridge), 1e-10)
     cases, errors = weight @ outcome, []
     for group in range(groups.max() + 1):
@@ -72,4 +74,4 @@ def cluster_words(network: Network, cells: Cells, inside: Array, levels: Sequenc
     codes, weight = cells.codes[:, inside], cells.weight[inside] / cells.weight[inside].sum()
     parts = weight @ network.contributions(codes) * (network.direct == 0)
     shared = (weight @ network.indicators(codes) >= 0.9) & (parts >= max(parts.sum() / 10, network.baseline / 20, 1e-9))
-    return " and ".join(levels[i] for i in np.flatnonzero(shared)) or "no shared exposure"
+    return " and ".join(levels[i] for i in np.flatnonzero(shared).tolist()) or "no shared exposure"

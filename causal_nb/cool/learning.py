@@ -74,7 +74,7 @@ def find_rules(
     """Each rule with its confirming p-value and interaction (NaN if it was found late), and the background."""
     offered = [c for j, e in enumerate(people.exposures) if j != people.adjusted for c in conditions_on(j, e)]
     marks = everyone.weight * (1 + np.pi * everyone.outcome)
-    offered.sort(key=lambda c: (round(marks @ c.holds(everyone.codes), 5), c.text))
+    offered.sort(key=lambda c: (round(float(marks @ c.holds(everyone.codes)), 5), c.text))
     aside = held_out(people.outcome, rng)
     known, fresh = people.cells(~aside), people.cells(aside)
     early = RuleSearch(known, offered, fixed, alpha).run(most)

@@ -37,7 +37,9 @@ Rule = tuple[Condition, ...]
 def conditions_on(number: int, exposure: Exposure) -> list[Condition]:
     """Every condition that a rule may put on one exposure."""
     name, count, levels = exposure.name, len(exposure.labels), exposure.levels
-    options = {(k,): text for k, text in enumerate(levels) if not exposure.ordered or k in (0, count - 1, count)}
+    options: dict[tuple[int, ...], str] = {
+        (k,): text for k, text in enumerate(levels) if not exposure.ordered or k in (0, count - 1, count)
+    }
     for k, label in enumerate(exposure.labels):
         if not exposure.ordered:
             options.setdefault(tuple(j for j in range(count) if j != k), f"{name} ≠ {label}")

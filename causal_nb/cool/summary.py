@@ -29,14 +29,15 @@ def summarise(fitted: Any, most: int = 5) -> list[str]:
     """The cohort, then the groups with the largest excess of cases."""
     table, paper = fitted.subgroups_, fitted.preset == "paper"
     named = table if paper else table[table["confirmed"]]
-    head = f"{table['n'].sum():,} people, {table['events'].sum():,} with {fitted.outcome_} = {fitted.classes_[1]}."
+    event = f"{fitted.outcome_} = {fitted.classes_[1]}"
+    head = f"{table['events'].sum():,} events ({event}) in {table['n'].sum():,} people"
     verdict = (
-        f"{count(len(named), 'group')} at raised risk confirmed on held-out rows"
-        if len(named)
-        else "No group was confirmed"
+        f"{count(len(named), 'group')} at raised risk held on unseen rows" if len(named) else "no group was confirmed"
     )
-    verdict = f"The published method was asked for {count(len(named), 'group')} and tests none" if paper else verdict
-    lines = [f"{head} {verdict}; the baseline risk is {fitted.baseline_:.1%}."]
+    verdict = f"the published method gives {count(len(named), 'group')} and tests none" if paper else verdict
+    lines = [f"{head}; {verdict}. The baseline risk is {fitted.baseline_:.1%}."]
+    if table["excess_fraction"].sum() > 0.9:
+        lines[0] += " That is so low that a group's excess is nearly its whole share of the cases."
     for i, g in named.nlargest(most, "excess_fraction").iterrows():
         bounds = "" if paper else f" ({g['excess_low']:.1%} to {g['excess_high']:.1%})"
         lines.append(
