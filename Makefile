@@ -28,6 +28,7 @@ export: $(VENV)/.installed-dev
 
 benchmark: $(VENV)/.installed-dev
 	$(BIN)/pip install -c constraints.txt -e '.[peers]'
+	$(BIN)/pip install --no-deps pysubgroup==0.9.0  # it asks for NumPy 1, but runs on 2
 	$(BIN)/python benchmarks/deepvase_accuracy.py
 	$(BIN)/python benchmarks/deepvase_speed.py
 	$(BIN)/python benchmarks/cool.py

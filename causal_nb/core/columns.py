@@ -117,6 +117,7 @@ def read_column(column: pd.Series, kind: str | None = None) -> Variable:
     if kind == "binary" and len(levels) > 2:
         raise InputError(f"Column {column.name!r} is declared binary but has {len(levels)} levels.")
     labels = tuple(int(v) if isinstance(v, float) and v.is_integer() else v for v in levels)
+    labels = tuple(map(bool, labels)) if pd.api.types.is_bool_dtype(column) else labels
     kind = "binary" if len(levels) == 2 else kind
     return Variable(column.name, kind, np.where(codes < 0, np.nan, codes), labels)
 

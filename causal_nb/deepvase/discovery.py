@@ -179,6 +179,10 @@ def one_target(
             if g.basis != "undecided":
                 (f.source, f.target), f.terms = ends, renumbered(g.terms)
     control(tested, fdr, rules)
+    for f in (f for f in tested if f.found and not rules.allowed[f.source, f.target]):
+        f.source, f.target, f.terms = f.target, f.source, ()
+    for f in (f for f in tested if not rules.allowed[f.target, f.source]):
+        f.basis = "knowledge"
     children = {f.target for f in tested} - {target}
     parents = [j for j in near if j != target and j not in children and rules.allowed[j, target]]
     kept = {j: renumbered(models[near.index(j)]) for j in children}

@@ -135,6 +135,8 @@ class DeepVASE(BaseEstimator):
             self.edges_, self.curves_ = tables.edge_tables(design, findings, models, copies)
         self.associations_ = tables.association_table(names, findings, focus)
         self.columns_, self.target_, self.n_rows_ = typed.describe(), target, design.n
+        if self.n_bootstrap and design.n < 50:
+            raise InputError(f"Resamples need at least 50 rows, and the table has {design.n}. Set n_bootstrap=0.")
         self.stability_ = stability.bootstrap(self, typed) if self.n_bootstrap else None
         return self
 
