@@ -47,8 +47,11 @@ def test_the_wheel_holds_what_run_needs(sources):
 
 
 def test_imports_run_one_way():
-    for path, text in modules(ROOT).items():
-        for node in ast.walk(ast.parse(text)):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("causal_nb."):
-                own, other = path.split("/")[1], node.module.split(".")[1]
-                assert own == other or LAYERS[other] < LAYERS[own], f"{path} imports {node.module}"
+    crossings = {
+        (path.split("/")[1], node.module.split(".")[0])
+        for path, text in modules(ROOT).items()
+        for node in ast.walk(ast.parse(text))
+        if isinstance(node, ast.ImportFrom) and node.level == 2  # the export makes imports relative
+    }
+    assert ("run", "core") in crossings
+    assert not [(own, other) for own, other in crossings if own != other and LAYERS[other] >= LAYERS[own]]
