@@ -95,11 +95,13 @@ def with_rival(design: Design, rest: Model, own: Model, column: int, rival: int,
 def rival_chain(scorer: ParentScore, rest: Model, own: Model, barred: set[int]) -> list[tuple[int, int]]:
     """(rival, size) for the columns that, one after another, take most credit from the `own` terms."""
     chain, barred, design = [], set(barred), scorer.design
+    depth = min(max((len(variables_of(rest)) + 3) // 2, 2), 4)
     if len(scorer.blocks) > 4 * SHORT_LIST:  # only columns that resemble the terms can take credit from them
+        depth = max(depth, min(scorer.n // 100, 5))
         overlap = np.add.reduceat(sum((design.gram(term) ** 2).sum(axis=0) for term in own), design.starts[:-1])
         alike = (j for j in np.argsort(-overlap.round(9), kind="stable").tolist() if (j, -1) in scorer.place)
         scorer = scorer.narrowed({*islice(alike, SHORT_LIST + len(barred)), *variables_of(rest + own)})
-    for _ in range(int(np.clip((len(variables_of(rest)) + 3) // 2, 2, 4))):
+    for _ in range(depth):
         (fit_out, fits_out), (fit_in, fits_in) = scorer.fits(rest), scorer.fits(rest + own)
         taken = ((fits_out - fit_out) - (fits_in - fit_in) - scorer.costs / 2).round(5)
         terms = (scorer.terms[i].tolist() for i in np.argsort(-taken, kind="stable"))
