@@ -43,6 +43,8 @@ class RuleSearch:
         self.holds = np.array([condition.holds(cells.codes) for condition in conditions])
         self.exposures = np.array([condition.exposure for condition in conditions])
         self.prices = {k: ndtri(alpha * s / max(comb(len(conditions), k), 1)) ** 2 / 2 for k, s in SHARES.items()}
+        for k in (3, 4):  # else a true rule often gains a needless condition, such as one that nearly everyone meets
+            self.prices[k] = max(self.prices[k], self.prices[k - 1] + np.log(len(conditions)) + 2)
         self._fits: dict[frozenset[Rule], float] = {}
 
     def score(self, rules: Sequence[Rule]) -> float:

@@ -88,7 +88,7 @@ def stability_sentences(stability: Any) -> list[str]:
         return []
     low, high, fragile = f"{shares.min():.0%}", f"{shares.max():.0%}", (shares < 0.5).sum()
     text = f"The links found come back in {low if low == high else f'{low} to {high}'} of bootstrap resamples."
-    return [text + f" Treat the {fragile} that return in fewer than half as fragile." * bool(fragile)]
+    return [text + " Treat any below 50% as fragile." * bool(fragile)]
 
 
 def control_sentence(counts: list[int], what: str, fdr: float) -> str:
