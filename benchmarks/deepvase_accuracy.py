@@ -2,6 +2,7 @@
 
 import sys
 import warnings
+from dataclasses import replace
 
 from common import repeat, save
 
@@ -39,6 +40,16 @@ def harder():
     cases |= {"additive, heavy noise": {"noise": "heavy"}, "clinical, 200 rows": {"kind": "clinical", "n": 200}}
     for case, settings in cases.items():
         save("deepvase_graphs", case, repeat(scored(lambda s, k=settings: simulate_graph(seed=s, **k)), 20))
+
+
+def batches():
+    """The assumption of no hidden cause is broken: six unrecorded batches shift every column."""
+
+    def simulate(seed):
+        simulation, rng = simulate_graph(2000, 8, 10, seed=seed), np.random.default_rng(seed)
+        return replace(simulation, table=simulation.table + rng.normal(0, 4, (6, 8))[rng.integers(6, size=2000)])
+
+    save("deepvase_graphs", "8 variables in hidden batches", repeat(scored(simulate), 20))
 
 
 def targets():
@@ -110,6 +121,6 @@ def coverage():
 
 
 if __name__ == "__main__":
-    for part in (coverage, shuffled, graphs, planted, targets, harder):
+    for part in (coverage, shuffled, graphs, planted, targets, harder, batches):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

@@ -7,6 +7,7 @@ __all__ = ['Result', 'spread']
 
 # %% ../../nbs/core/03_parallel.ipynb #180ad331
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import Any, TypeVar
 
 from joblib import Parallel, delayed, effective_n_jobs
@@ -22,11 +23,16 @@ def _block(work: Callable[..., Result], shared: Any, jobs: Sequence[tuple[Any, .
 
 
 def spread(
-    work: Callable[..., Result], shared: Any, jobs: Sequence[tuple[Any, ...]], n_jobs: int | None
+    work: Callable[..., Result], shared: Any, jobs: Sequence[tuple[Any, ...]], n_jobs: int | None, threads: bool = False
 ) -> list[Result]:
-    """`[work(shared, *job) for job in jobs]`, on `n_jobs` workers; None is one and -1 is all cores."""
+    """`[work(shared, *job) for job in jobs]`, on `n_jobs` workers; None is one and -1 is all cores.
+
+    Work that releases the interpreter's lock can ask for `threads`, which share memory.
+    """
     workers = min(effective_n_jobs(n_jobs), len(jobs))
     if workers <= 1:
         return [work(shared, *job) for job in jobs]
-    blocks = Parallel(workers)(delayed(_block)(work, shared, jobs[i::workers]) for i in range(workers))
+    pool = Parallel(workers, prefer="threads" if threads else None)
+    with threadpool_limits(1) if threads else nullcontext():  # threads share one limit, so it is set around them all
+        blocks = pool(delayed(_block)(work, shared, jobs[i::workers]) for i in range(workers))
     return [blocks[i % workers][i // workers] for i in range(len(jobs))]

@@ -13,7 +13,7 @@ import networkx as nx
 
 from ..core.knowledge import Constraints
 from .basis import variables_of
-from .likelihood import misfit
+from .likelihood import misfit, shape_misfit
 from .score import ParentScore, bits
 
 # %% ../../nbs/deepvase/16_arrows.ipynb #f520658f
@@ -104,7 +104,8 @@ class Challenger:
         if j not in self._doubts:
             scorer = self.scorers[j]
             model, design = scorer.best(self.parents[j])[1], scorer.design
-            self._doubts[j] = misfit(scorer.response, design.complete([j, *variables_of(model)]), design.rows(model))
+            fitted = scorer.response, design.complete([j, *variables_of(model)]), design.rows(model)
+            self._doubts[j] = misfit(*fitted) + shape_misfit(*fitted)
         return self._doubts[j]
 
     def margin(self, arrow: Arrow) -> float:

@@ -9,7 +9,7 @@ __all__ = ['GAUSSIAN_ENOUGH', 'SIZES', 'SCALE_COST', 'Term', 'extend', 'span', '
 # %% ../../nbs/deepvase/10_basis.ipynb #3547c7c7
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 from numba import njit
@@ -50,20 +50,37 @@ def standardise(values: Array) -> Array:
     return centred / (np.sqrt(centred @ centred / len(values)) or 1.0)
 
 
+@lru_cache(64)
+def _half_ranks(n: int) -> Array:
+    """The normal quantile of every half rank."""
+    return ndtri(np.arange(2 * n) / (2 * n))
+
+
+@njit(cache=True)
+def _at_mid_ranks(values: Array, order: Array, quantiles: Array) -> Array:
+    scores, first = np.empty(len(values)), 0
+    for stop in range(1, len(values) + 1):
+        if stop == len(values) or values[order[stop]] != values[order[first]]:
+            for i in range(first, stop):
+                scores[order[i]] = quantiles[first + stop]
+            first = stop
+    return scores
+
+
 def normal_scores(values: Array) -> Array:
     """Standardised normal quantiles of the mid-ranks."""
-    _, level, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return standardise(ndtri((counts.cumsum() - counts / 2) / len(values))[level])
+    values = np.require(values, float, "CW")
+    return standardise(_at_mid_ranks(values, values.argsort(), _half_ranks(len(values))))
 
 # %% ../../nbs/deepvase/10_basis.ipynb #7217b9fa
 GAUSSIAN_ENOUGH = 6.0  # log-likelihood units; Gaussian samples gain more about once in a hundred
 
 
 @cache
-def _knots(n: int) -> tuple[Array, Array]:
-    """Ranks that are evenly spaced on the normal scale, and the normal quantile of every half rank."""
+def _knots(n: int) -> Array:
+    """Ranks that are evenly spaced on the normal scale."""
     grid = np.linspace(1, -1, int(2.2 * n**0.25) + 1) * ndtri(0.5 / n)
-    return np.round(ndtr(grid) * n - 0.5).astype(int), ndtri(np.arange(2 * n) / (2 * n))
+    return np.round(ndtr(grid) * n - 0.5).astype(int)
 
 
 @njit(cache=True)
@@ -81,7 +98,7 @@ def _free_form_gain(x: Array, ranks: Array, quantiles: Array) -> float:
 
 def non_normality(values: Array) -> float:
     """The log-likelihood that a free-form density gains over a Gaussian."""
-    return float(_free_form_gain(np.sort(values), *_knots(len(values))))
+    return float(_free_form_gain(np.sort(values), _knots(len(values)), _half_ranks(len(values))))
 
 # %% ../../nbs/deepvase/10_basis.ipynb #d6a04292
 SIZES = {1: 0.55, 2: 0.15, 4: 0.1, 8: 0.04, 12: 0.015, 20: 0.005}  # curves used: share of the error budget

@@ -22,11 +22,11 @@ from .tests import at_least, take_out
 # %% ../../nbs/deepvase/18_effects.ipynb #b966e5e2
 def inputs_at(design: Design, model: Model, rows: Array, source: int = -1, value: float = 0.0) -> Array:
     """The model's inputs (k, rows), a constant first, with column `source` set to `value`."""
-    count = np.count_nonzero(rows)
+    count = np.count_nonzero(rows) if rows.dtype == bool else len(rows)
 
     def vectors(j: int, full: Array) -> Array:
         if j != source:
-            return full if count == len(rows) else full[:, rows]
+            return full if count == design.n else full[:, rows]
         known, first = design.columns[j].distinct
         below, part = divmod(float(np.interp(value, known, np.arange(len(known)))), 1)
         point = (1 - part) * full[:, first[int(below)]] + part * full[:, first[int(below) + (part > 0)]]
@@ -38,7 +38,9 @@ def inputs_at(design: Design, model: Model, rows: Array, source: int = -1, value
         if k >= 0:
             parts.append(vectors(j, a.factors[[detail]]) * vectors(k, design.columns[k].factors[[detail]]))
         else:
-            parts.append(vectors(j, a.factors[1:] if detail == 1 else a.block[:detail] * np.sqrt(design.n)))
+            parts.append(
+                vectors(j, a.factors[1:] if detail == 1 else a.block[:detail]) * (detail == 1 or np.sqrt(design.n))
+            )
     return np.vstack(parts)
 
 # %% ../../nbs/deepvase/18_effects.ipynb #d0a57405
@@ -174,5 +176,11 @@ def describe_link(design: Design, target: int, model: Model, source: int) -> Eff
     one_number = low < high and "nominal" not in (cause.variable.kind, outcome.variable.kind)
     contrast = _contrast(fit, at(low), at(high), reach) if one_number else (np.nan, np.nan, np.nan)
     importance = float(np.clip((losses[0] - losses[1]) / losses[2], 0, 1))
-    curve = pd.DataFrame(_curve(fit, at, grid, reach))
+    additive = not levels and not len(shared) and all(term[1] < 0 for term in own)
+    centre = others.mean(axis=1, keepdims=True)
+
+    def on_average(value: float) -> Array:  # where the source's part is the same in every row, one row will do
+        return np.vstack([centre, inputs_at(design, wide if curved else plain, np.array([0]), source, value)[1:]])
+
+    curve = pd.DataFrame(_curve(fit, on_average if additive else at, grid, reach))
     return Effect("nonlinear" if curved else "linear", *contrast, importance, curve)

@@ -24,6 +24,7 @@ class Finding:
     rivals: tuple[int, ...] = ()
     q_value: float = np.nan
     found: bool = False
+    withheld: bool = False  # significant, but weaker than the misfit of the table's models
     basis: str = "undecided"
     details: dict[str, float] = field(default_factory=dict)
 

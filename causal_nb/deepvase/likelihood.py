@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Objective', 'RIDGE', 'FITTED_SCALE_COST', 'newton', 'contrasts', 'log_chances', 'multinomial', 'censored',
-           'free_noise', 'fitted_scale', 'best_scale', 'misfit', 'information']
+           'free_noise', 'fitted_scale', 'best_scale', 'misfit', 'shape_misfit', 'information']
 
 # %% ../../nbs/deepvase/12_likelihood.ipynb #d12e812f
 from collections.abc import Callable
@@ -16,22 +16,23 @@ from scipy.linalg import helmert
 from scipy.special import chdtri, ndtr, ndtri
 
 from ..core.columns import Array
-from .basis import GAUSSIAN_ENOUGH, SCALE_COST, Column, non_normality, normal_scores, span
+from .basis import GAUSSIAN_ENOUGH, SCALE_COST, Column, extend, non_normality, normal_scores, span
 
 # %% ../../nbs/deepvase/12_likelihood.ipynb #6e90ce13
 Objective = Callable[[Array], tuple[float, Array, Array]]  # value, gradient and minus the Hessian
 RIDGE = 0.05
 
 
-def newton(objective: Objective, start: Array) -> tuple[float, Array, Array]:
-    """The highest ridge-penalised value, where it is reached, and the curvature there."""
+def newton(objective: Objective, start: Array, guess: Array | None = None) -> tuple[float, Array, Array]:
+    """The highest value under a ridge around `start`, where it is reached, and the curvature there."""
 
     def penalised(point: Array) -> tuple[float, Array, Array]:
         value, slope, curvature = objective(point)
         shift = point - start
         return value - RIDGE / 2 * shift @ shift, slope - RIDGE * shift, curvature + RIDGE * np.eye(len(start))
 
-    point, (value, slope, curvature) = start, penalised(start)
+    point = start if guess is None else guess
+    value, slope, curvature = penalised(point)
     for _ in range(50):
         step = np.linalg.solve(curvature, slope)
         if step @ slope < 1e-5:
@@ -92,7 +93,10 @@ def censored(values: Array, inputs: Array) -> float:
         curvature = slopes @ slopes.T + (high * b * at_b) @ high.T - (low * a * at_a) @ low.T
         return np.log(chance).sum(), slopes.sum(axis=1), curvature
 
-    return newton(objective, np.append(np.zeros(len(inputs)), 1.0))[0]
+    scores = ndtri((counts.cumsum() - counts / 2) / len(values))[level]
+    line = np.linalg.solve(inputs @ inputs.T + np.eye(len(inputs)), inputs @ scores)  # least squares starts it close
+    guess = np.append(line, 1.0) / np.sqrt(max(1 - (line @ inputs).var(), 0.05))
+    return newton(objective, np.append(np.zeros(len(inputs)), 1.0), guess)[0]
 
 # %% ../../nbs/deepvase/12_likelihood.ipynb #fd4dfb55
 def free_noise(values: Array, basis: Array) -> float:
@@ -154,6 +158,24 @@ def misfit(response: Column, rows: Array, inputs: Array) -> float:
     return max(float(((basis @ sizes) ** 2).sum() - chdtri(len(basis), 0.01)) / 2, 0.0)
 
 # %% ../../nbs/deepvase/12_likelihood.ipynb #50df0a30
+def shape_misfit(response: Column, rows: Array, inputs: Array) -> float:
+    """The evidence that the noise's shape, not only its spread, depends on the `inputs` (k, n); 0 if there is none."""
+    if response.family != "smooth" or not len(inputs) or rows.sum() < len(inputs) + 20:
+        return 0.0
+    basis = span(inputs[:, rows])
+    scale = best_scale(response, rows, basis)[1]
+    left = (scale - basis @ scale @ basis).round(9)
+    trend = extend(basis, normal_scores((scale - left).round(9)) ** np.arange(1, 4)[:, None])[1:]
+    log_spread = trend @ np.log(np.abs(left) + 0.3 * np.median(np.abs(left)) + 1e-12) @ trend
+
+    def evidence(power: float) -> float:
+        rank = 2 * ndtr(normal_scores(left / np.exp(power * log_spread))) - 1
+        shapes = span(np.cumprod([rank] * 7, axis=0))[2:] * np.sqrt(len(rank))
+        return ((shapes @ basis[1:].T) ** 2).sum() - chdtri(max(len(shapes) * (len(basis) - 1), 1), 0.01)
+
+    return max(float(min(map(evidence, (0.0, 1.0, 1.5)))) / 2, 0.0)
+
+# %% ../../nbs/deepvase/12_likelihood.ipynb #6fb7b67a
 def information(response: Column, rows: Array, inputs: Array) -> float:
     """The log-likelihood that `inputs` (k, n) gain for the response, on the chosen `rows`."""
     basis, values = span(inputs[:, rows]), response.variable.values[rows]

@@ -72,6 +72,12 @@ def summarise(fitted: Any, most: int = 5) -> list[str]:
             "This is the method as published: its arrows change with the columns' units, its linear links have "
             "no error control, and its networks read nominal codes as numbers."
         )
+    elif withheld := fitted.associations_["withheld"].sum():
+        lines.append(
+            "Most columns behave like a mixture of hidden groups, such as batches or conditions, which can link any "
+            f"two of them. Withheld as no stronger than that effect: {count(withheld, 'significant link')}. Some may "
+            "be real. No arrow is drawn from such data; add the grouping as a column to go further."
+        )
     else:
         r = detectable(fitted.n_rows_, pairs, fitted.fdr, fitted.target_ is None)
         lines.append(

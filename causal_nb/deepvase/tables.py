@@ -76,6 +76,7 @@ def association_table(names: Sequence[Hashable], findings: Sequence[Finding], fo
     ends = [(f.target, f.source) if f.source == focus else (f.source, f.target) for f in findings]
     columns: dict[str, Any] = {"source": [names[a] for a, _ in ends], "target": [names[b] for _, b in ends]}
     columns |= {key: [getattr(f, key) for f in findings] for key in ("found", "p_value", "q_value", "p_alone")}
+    columns["withheld"] = np.array([f.withheld for f in findings], bool)
     columns |= {key: [[names[k] for k in getattr(f, key)] for f in findings] for key in ("stand_ins", "rivals")}
     order = np.log(np.maximum(columns["p_alone"], 1e-300)).round(6)
     if findings and "statistic" in findings[0].details:

@@ -17,7 +17,7 @@ from scipy.special import chdtrc, fdtrc
 from ..core.columns import Array
 from .basis import Column, Design, extend, normal_scores, span, variables_of
 from .likelihood import information, log_chances, multinomial
-from .score import SHORT_LIST, Model, ParentScore, share, with_term
+from .score import GENTLE, SHORT_LIST, Model, ParentScore, share, with_term
 
 # %% ../../nbs/deepvase/14_tests.ipynb #047d877f
 def f_test(left: Array, basis: Array, kept: int) -> float:
@@ -100,7 +100,9 @@ def rival_chain(scorer: ParentScore, rest: Model, own: Model, barred: set[int]) 
         depth = max(depth, min(scorer.n // 100, 5))
         overlap = np.add.reduceat(sum((design.gram(term) ** 2).sum(axis=0) for term in own), design.starts[:-1])
         alike = (j for j in np.argsort(-overlap.round(9), kind="stable").tolist() if (j, -1) in scorer.place)
-        scorer = scorer.narrowed({*islice(alike, SHORT_LIST + len(barred)), *variables_of(rest + own)})
+        pool = {*islice(alike, SHORT_LIST + len(barred)), *variables_of(rest + own)}
+        wavy = [term for term in rest + own if term[2] > GENTLE]
+        scorer = scorer.narrowed(pool, () if set(own) & set(wavy) else pool - set(variables_of(wavy)))
     for _ in range(depth):
         (fit_out, fits_out), (fit_in, fits_in) = scorer.fits(rest), scorer.fits(rest + own)
         taken = ((fits_out - fit_out) - (fits_in - fit_in) - scorer.costs / 2).round(5)
