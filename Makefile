@@ -14,7 +14,7 @@ test: $(VENV)/.installed-dev
 	$(BIN)/ruff check --isolated --select F causal_nb
 	$(BIN)/mypy
 	MPLBACKEND=agg OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/nbdev-test --n-workers 2 --skip-folder-re '^(studies|[_.])' \
-		--skip-file-re '^([_.]|sachs|paper_experiments)'  # these two need the peers, or ten minutes
+		--skip-file-re '^([_.]|sachs|[a-z].*_experiments)'  # these need the peers, or ten minutes
 	$(BIN)/pytest
 
 lab: $(VENV)/.installed-dev

@@ -4,20 +4,24 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
-__all__ = ["CoOL", "DeepVASE", "InputError", "Knowledge"]
+__all__ = ["CoOL", "DeepVASE", "Epistasis", "InputError", "Knowledge", "read_genotypes"]
 
 if TYPE_CHECKING:
     from causal_nb.cool.estimator import CoOL
     from causal_nb.core.errors import InputError
     from causal_nb.core.knowledge import Knowledge
+    from causal_nb.data.genotype_files import read_genotypes
     from causal_nb.deepvase.estimator import DeepVASE
+    from causal_nb.epistasis.estimator import Epistasis
 
 # Loaded on first use, so that `import causal_nb` and `causal-nb --help` stay instant.
 _HOMES = {
     "CoOL": "cool.estimator",
     "DeepVASE": "deepvase.estimator",
+    "Epistasis": "epistasis.estimator",
     "InputError": "core.errors",
     "Knowledge": "core.knowledge",
+    "read_genotypes": "data.genotype_files",
 }
 
 

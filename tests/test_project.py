@@ -10,7 +10,7 @@ import zipfile
 import pytest
 from readme import ROOT, readme
 
-LAYERS = {"core": 0, "data": 1, "cool": 2, "deepvase": 2, "run": 3}
+LAYERS = {"core": 0, "data": 1, "cool": 2, "d2cl": 2, "deepvase": 2, "epistasis": 2, "run": 3}
 
 
 def modules(folder):

@@ -19,9 +19,10 @@ from sklearn.utils.validation import check_is_fitted
 
 from .diagram import diagram_notes
 from .learning import Learned, People, learn_as_published, learn_rules
-from .levels import exposure_of, read_outcome
+from .levels import exposure_of
 from ..core.columns import Array, type_table, without_copies
-from ..core.errors import InputError, check_choice, check_count, listing
+from ..core.errors import InputError, check_choice, check_count, check_share, listing
+from ..core.outcome import read_outcome
 
 # %% ../../nbs/cool/10_estimator.ipynb #ce5d8d8e
 def beside(frame: pd.DataFrame, values: Any, what: str) -> pd.Series:
@@ -115,8 +116,7 @@ class CoOL(BaseEstimator):
 
     def _check_settings(self) -> None:
         check_choice("preset", self.preset, ("default", "paper"))
-        if not isinstance(self.alpha, Real) or not 0 < self.alpha < 1:
-            raise InputError(f"alpha must lie between 0 and 1, such as 0.05 for 5%; got {self.alpha!r}.")
+        check_share("alpha", self.alpha)
         if not isinstance(self.l1, Real) or self.l1 < 0:
             raise InputError(f"l1 must be a number, at least 0; got {self.l1!r}.")
         check_count("bins", self.bins, 2, 50)

@@ -18,8 +18,9 @@ from scipy.stats import false_discovery_control
 from ..core.columns import Variable
 from ..core.knowledge import Constraints
 from ..core.parallel import spread
+from ..core.ranks import normal_scores
 from .arrows import MARGIN, Challenger
-from .basis import Design, Term, encode, normal_scores, span, variables_of
+from .basis import Design, Term, encode, span, variables_of
 from .findings import Finding
 from .likelihood import shape_misfit
 from .order import CheckedSearch, OrderSearch, candidates, local_scorers

@@ -14,7 +14,8 @@ import pandas as pd
 from scipy.special import chdtrc, stdtrit
 
 from ..core.columns import Array
-from .basis import Design, extend, span, standardise, variables_of
+from ..core.ranks import standardise
+from .basis import Design, extend, span, variables_of
 from .likelihood import contrasts, log_chances, multinomial
 from .score import Model
 from .tests import at_least, take_out

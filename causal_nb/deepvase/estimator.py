@@ -8,7 +8,6 @@ __all__ = ['MAX_COLUMNS', 'prepare', 'DeepVASE']
 # %% ../../nbs/deepvase/20_estimator.ipynb #a59ca507
 import warnings
 from collections.abc import Hashable, Mapping
-from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -20,7 +19,7 @@ from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import threadpool_limits
 
 from ..core.columns import TypedTable, as_frame, type_table, without_copies
-from ..core.errors import InputError, check_choice, check_count, listing
+from ..core.errors import InputError, check_choice, check_count, check_share, listing
 from ..core.knowledge import Constraints, Knowledge
 from . import export, stability, tables
 from .basis import Design, encode
@@ -143,8 +142,7 @@ class DeepVASE(BaseEstimator):
     def _check_settings(self) -> None:
         check_choice("preset", self.preset, ("default", "paper"))
         check_choice("threshold", self.threshold, ("T+", "T"))
-        if not isinstance(self.fdr, Real) or not 0 < self.fdr < 1:
-            raise InputError(f"fdr must lie between 0 and 1, such as 0.05 for 5%; got {self.fdr!r}.")
+        check_share("fdr", self.fdr)
         if not isinstance(self.knowledge, Knowledge | None):
             raise InputError(f"knowledge must be a Knowledge(...), got {type(self.knowledge).__name__}.")
         if np.shape(self.penalties) != (3,) or min(self.penalties) < 0:

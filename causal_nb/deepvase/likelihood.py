@@ -16,7 +16,8 @@ from scipy.linalg import helmert
 from scipy.special import chdtri, ndtr, ndtri
 
 from ..core.columns import Array
-from .basis import GAUSSIAN_ENOUGH, SCALE_COST, Column, extend, non_normality, normal_scores, span
+from ..core.ranks import normal_scores
+from .basis import GAUSSIAN_ENOUGH, SCALE_COST, Column, extend, non_normality, span
 
 # %% ../../nbs/deepvase/12_likelihood.ipynb #6e90ce13
 Objective = Callable[[Array], tuple[float, Array, Array]]  # value, gradient and minus the Hessian

@@ -15,7 +15,8 @@ import numpy as np
 from scipy.special import chdtri
 
 from ..core.columns import MIN_ROWS, Array
-from .basis import SIZES, Column, Design, Term, span, standardise, variables_of
+from ..core.ranks import standardise
+from .basis import SIZES, Column, Design, Term, span, variables_of
 from .likelihood import best_scale, information
 from .sweep import fits_without, next_fits
 

@@ -17,7 +17,7 @@ from scipy.linalg import solve_triangular, toeplitz
 
 from ..core.columns import Array
 from ..core.errors import InputError, check_choice
-from .basis import standardise
+from ..core.ranks import standardise
 
 # %% ../../nbs/deepvase/30_simulate.ipynb #e5265867
 @dataclass(frozen=True)

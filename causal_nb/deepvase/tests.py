@@ -15,7 +15,8 @@ import numpy as np
 from scipy.special import chdtrc, fdtrc
 
 from ..core.columns import Array
-from .basis import Column, Design, extend, normal_scores, span, variables_of
+from ..core.ranks import normal_scores
+from .basis import Column, Design, extend, span, variables_of
 from .likelihood import information, log_chances, multinomial
 from .score import GENTLE, SHORT_LIST, Model, ParentScore, share, with_term
 

@@ -45,6 +45,10 @@ class OwnKernel(AsyncKernelManager):
             self._sockets = TemporaryDirectory(prefix="causal-nb-")
             self.transport, self.ip = "ipc", f"{self._sockets.name}/kernel"
 
+    async def start_kernel(self, **settings: Any) -> None:  # type: ignore[override]
+        """Start it with plots drawn into the notebook, whatever the caller's own backend."""
+        await super().start_kernel(**settings | {"env": os.environ | {"MPLBACKEND": "inline"}})
+
 # %% ../../nbs/run/03_execute.ipynb #56e39034
 def execute(notebook: Path, parameters: Mapping[str, Any], folder: Path, record: Mapping[str, Any]) -> None:
     """Run `notebook` into `folder`; `record` adds to run.json."""
