@@ -13,7 +13,7 @@ test: $(VENV)/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/ruff check --isolated --select F causal_nb
 	$(BIN)/mypy
-	MPLBACKEND=agg OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/nbdev-test --n-workers 2 --skip-folder-re '^(studies|[_.])' \
+	MPLBACKEND=agg OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/nbdev-test --n-workers 2 --skip-folder-re '^(studies|templates|[_.])' \
 		--skip-file-re '^([_.]|sachs|[a-z].*_experiments)'  # these need the peers, or ten minutes
 	$(BIN)/pytest
 

@@ -1,4 +1,4 @@
-"""Bundles the files that `causal-nb run` needs into the wheel; all else is in pyproject.toml."""
+"""Bundles the files that the command line needs into the wheel; all else is in pyproject.toml."""
 
 import shutil
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from setuptools import setup
 from setuptools.command.build_py import build_py
 
-BUNDLED = ("settings.ini", "data/*.*", "nbs/studies/*.ipynb")
+BUNDLED = ("settings.ini", "data/*.*", "nbs/studies/*.ipynb", "nbs/templates/*.ipynb")
 
 
 class BuildWithBundle(build_py):

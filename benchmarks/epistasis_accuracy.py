@@ -7,6 +7,7 @@ from common import repeat, save
 
 # isort: split
 import numpy as np
+import pandas as pd
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 from sklearn.linear_model import LassoCV
@@ -63,25 +64,30 @@ def real_genomes(runs=50):
         save("epistasis_planted", f"{model} with 5 loci on 1,092 human genomes", repeat(trial, runs))
 
 
-def bloom(peers=True):
-    data = load_cross("real")
-    for name in SIX_TRAITS:
-        trait = data.traits[name].reindex(data.genotypes.samples)
-        held_out = np.arange(len(trait)) % 5 == 0
-        train, test = (trait.notna().to_numpy() & (held_out == side) for side in (False, True))
-        model = fit(data.genotypes[train], trait[train])
-        figures = {"r2": r2_score(trait[test], model.predict(data.genotypes[test]))}
-        figures["significant_terms"] = model.terms_.significant.sum()
-        if peers:
-            from lightgbm import LGBMRegressor
+def bloom():
+    """Every fifth segregant is held out, from the first; then each of the other four fifths."""
+    from lightgbm import LGBMRegressor
 
-            x = data.genotypes.dosages()
-            trees = LGBMRegressor(
-                n_estimators=400, learning_rate=0.02, num_leaves=8, colsample_bytree=0.2, n_jobs=1, verbose=-1
-            )
-            for peer, other in (("lasso_r2", LassoCV(alphas=12, eps=0.05, cv=3, tol=1e-3)), ("lightgbm_r2", trees)):
-                figures[peer] = r2_score(trait[test], other.fit(x[train], trait[train]).predict(x[test]))
-        save("epistasis_bloom", name, figures)
+    data = load_cross("real")
+    x = data.genotypes.dosages()
+    trees = LGBMRegressor(
+        n_estimators=300, learning_rate=0.03, num_leaves=8, colsample_bytree=0.2, n_jobs=1, verbose=-1
+    )
+
+    def scores(name, start):
+        trait = data.traits[name].reindex(data.genotypes.samples)
+        held_out = np.arange(len(trait)) % 5 == start
+        train, test = (trait.notna().to_numpy() & (held_out == side) for side in (False, True))
+        figures = {"r2": r2_score(trait[test], fit(data.genotypes[train], trait[train]).predict(data.genotypes[test]))}
+        for peer, other in (("lasso_r2", LassoCV(alphas=8, eps=0.08, cv=3, tol=1e-2)), ("lightgbm_r2", trees)):
+            figures[peer] = r2_score(trait[test], other.fit(x[train], trait[train]).predict(x[test]))
+        return figures
+
+    for start in range(5):
+        table = pd.DataFrame([scores(name, start) for name in SIX_TRAITS], SIX_TRAITS)
+        for name in SIX_TRAITS if not start else ():
+            save("epistasis_bloom", name, table.loc[name].to_dict())
+        save("epistasis_bloom", f"mean, held out from segregant {start + 1}", table.mean().to_dict())
 
 
 def ancestry(runs=200):
@@ -125,6 +131,6 @@ def phantoms(runs=200):
 
 
 if __name__ == "__main__":
-    for part in (planted, bloom, phantoms, ancestry, real_genomes):
+    for part in (phantoms, bloom, planted, ancestry, real_genomes):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

@@ -82,7 +82,7 @@ def test_noise_is_rarely_significant(noise):
     draw = {"normal": rng.normal, "heavy": rng.standard_cauchy, "rare cases": lambda size: rng.random(size) < 0.05}[
         noise
     ]
-    assert sum(bool(claims(Epistasis().fit(people, draw(size=500)))) for _ in range(40)) <= 5
+    assert sum(bool(claims(Epistasis().fit(people, draw(size=500)))) for _ in range(150)) <= 15
 
 
 def test_an_untyped_variant_is_no_interaction():

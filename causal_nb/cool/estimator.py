@@ -21,7 +21,7 @@ from .diagram import diagram_notes
 from .learning import Learned, People, learn_as_published, learn_rules
 from .levels import exposure_of
 from ..core.columns import Array, type_table, without_copies
-from ..core.errors import InputError, check_choice, check_count, check_share, listing
+from ..core.errors import InputError, check_choice, check_count, check_memory, check_share, listing
 from ..core.outcome import read_outcome
 
 # %% ../../nbs/cool/10_estimator.ipynb #ce5d8d8e
@@ -126,6 +126,7 @@ class CoOL(BaseEstimator):
 
     def _people(self, exposures: Any, outcome: Any, sample_weight: Any) -> tuple[People, Array]:
         frame = pd.DataFrame(exposures).copy(deep=False)
+        check_memory(80 * frame.size, "Keep fewer exposures, or a random sample of the rows.")
         column = beside(frame, outcome, "outcome")
         events, classes = read_outcome(column, self.event)
         given = np.ones(len(frame)) if sample_weight is None else beside(frame, sample_weight, "sample_weight")

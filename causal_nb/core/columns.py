@@ -122,20 +122,25 @@ def read_column(column: pd.Series, kind: str | None = None) -> Variable:
     return Variable(column.name, kind, np.where(codes < 0, np.nan, codes), labels)
 
 # %% ../../nbs/core/01_columns.ipynb #d746395d
-ID_NAME = re.compile(r"(?i:(^|[\W_])(id|seqn)($|[\W_])|^unnamed: 0$|^(sample|subject|patient)(id)?$)|[a-z]I[Dd]$")
+ID_NAME = re.compile(
+    r"(?i:(^|[\W_])([fie]?id|seqn|barcode)($|[\W_])|^unnamed: 0$|^(sample|subject|patient)(id)?$)|[a-z]I[Dd]$"
+)
 
 
 def is_identifier(column: pd.Series) -> bool:
     """Whether the column labels rows rather than measures something."""
     cells = column.dropna()
     named = bool(ID_NAME.search(str(column.name)))
-    if (not named and pd.api.types.is_numeric_dtype(cells)) or cells.nunique() <= len(cells) / 2:
+    if not named and pd.api.types.is_numeric_dtype(cells):
+        return False
+    if cells.nunique() <= (min(len(cells) / 2, MAX_NOMINAL_LEVELS) if named else len(cells) / 2):
         return False
     numbers = pd.to_numeric(cells, errors="coerce")
     if named:
         return bool((numbers.dropna() % 1 == 0).all())
     words = cells.astype(str).str.contains(r"[^\W\d]").all()
-    return bool(len(cells) >= MIN_ROWS and cells.is_unique and numbers.isna().all() and words)
+    zero_padded = cells.astype(str).str.fullmatch(r"\d+").all() and cells.astype(str).str.match(r"0\d").any()
+    return bool(len(cells) >= MIN_ROWS and cells.is_unique and ((numbers.isna().all() and words) or zero_padded))
 
 # %% ../../nbs/core/01_columns.ipynb #9e1bf5e3
 @dataclass(frozen=True, eq=False)

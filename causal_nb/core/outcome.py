@@ -36,7 +36,9 @@ def read_outcome(outcome: Any, event: Any = None) -> tuple[Array, list[Any]]:
     if len(keys) != 2:
         raise InputError(f"The outcome must have two levels, but has {len(keys)}: {listing(levels)}.")
     if event is None and not {tuple(keys), tuple(keys[::-1])} & EVENTS:
-        raise InputError(f"Which outcome is the event, {levels[0]!r} or {levels[1]!r}? Say so with `event=`.")
+        raise InputError(
+            f"Which outcome is the event, {levels[0]!r} or {levels[1]!r}? Say so with `event=` or --event."
+        )
     if event is not None and level_key(event) not in keys:
         check_choice("event", event, levels)
     last = tuple(keys) in EVENTS if event is None else level_key(event) == keys[1]

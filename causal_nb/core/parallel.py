@@ -9,8 +9,10 @@ __all__ = ['Result', 'spread']
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from typing import Any, TypeVar
+from weakref import finalize
 
 from joblib import Parallel, delayed, effective_n_jobs
+from joblib.parallel import get_active_backend
 from threadpoolctl import threadpool_limits
 
 # %% ../../nbs/core/03_parallel.ipynb #4aa65196
@@ -20,6 +22,20 @@ Result = TypeVar("Result")
 def _block(work: Callable[..., Result], shared: Any, jobs: Sequence[tuple[Any, ...]]) -> list[Result]:
     with threadpool_limits(1):
         return [work(shared, *job) for job in jobs]
+
+
+_ON_CLUSTER: dict[tuple[int, str], Any] = {}
+
+
+def _sent(shared: Any) -> Any:
+    """Under joblib's Dask backend, a handle to one copy of `shared` on every worker, kept while `shared` lives."""
+    client = getattr(get_active_backend()[0], "client", None)
+    if client is None or not hasattr(shared, "__weakref__"):
+        return shared
+    if (key := (id(shared), client.id)) not in _ON_CLUSTER:
+        (_ON_CLUSTER[key],) = client.scatter([shared], broadcast=True, hash=False)
+        finalize(shared, _ON_CLUSTER.pop, key, None)
+    return _ON_CLUSTER[key]
 
 
 def spread(
@@ -32,6 +48,7 @@ def spread(
     workers = min(effective_n_jobs(n_jobs), len(jobs))
     if workers <= 1:
         return [work(shared, *job) for job in jobs]
+    shared = _sent(shared)
     pool = Parallel(workers, prefer="threads" if threads else None)
     with threadpool_limits(1) if threads else nullcontext():  # threads share one limit, so it is set around them all
         blocks = pool(delayed(_block)(work, shared, jobs[i::workers]) for i in range(workers))

@@ -146,6 +146,8 @@ def as_genotypes(table: Any) -> Genotypes:
         raise InputError("Genotypes must be a table of people by loci; for a file, use read_genotypes(path).")
     frame = pd.DataFrame(table, copy=False)
     ids = frame.index if isinstance(table, pd.DataFrame) else None
+    if frame.attrs.get("id_column") in frame.columns:  # read_table keeps the IDs as a column too
+        frame = frame.drop(columns=frame.attrs["id_column"])
     if all(kind.kind in "biuf" for kind in set(frame.dtypes)):
         numbers = frame.to_numpy()
         numbers = frame.to_numpy(np.float32, na_value=np.nan) if numbers.dtype.kind in "Ob" else numbers

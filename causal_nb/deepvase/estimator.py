@@ -19,7 +19,7 @@ from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import threadpool_limits
 
 from ..core.columns import TypedTable, as_frame, type_table, without_copies
-from ..core.errors import InputError, check_choice, check_count, check_share, listing
+from ..core.errors import InputError, check_choice, check_count, check_memory, check_share, listing
 from ..core.knowledge import Constraints, Knowledge
 from . import export, stability, tables
 from .basis import Design, encode
@@ -44,6 +44,7 @@ def prepare(
             f"The table has {frame.shape[1]:,} columns; the limit for {task} is {MAX_COLUMNS[task]:,}. "
             "Keep the most variable columns, or transpose the table if variables are in its rows."
         )
+    check_memory(400 * frame.size, "Keep fewer columns, or a random sample of the rows.")
     knowledge.check(list(frame.columns))
     typed = type_table(frame, types)
     needed = [name for pair in knowledge.required for name in pair]

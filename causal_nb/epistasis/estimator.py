@@ -7,6 +7,7 @@ __all__ = ['Epistasis']
 
 # %% ../../nbs/epistasis/14_estimator.ipynb #f30c2f46
 import warnings
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, Self
 
@@ -24,7 +25,7 @@ from ..data.genotypes import as_genotypes
 from . import tables
 from .ancestry import ancestry
 from .cohort import Cohort, aligned, assemble, covariate_rows
-from .inference import Verdict, judge, with_single_effects
+from .inference import Verdict, judge, linear_refit, with_single_effects
 from .lasso import apart, orthonormal
 from .linkage import Linkage
 from .loci import Loci
@@ -32,7 +33,7 @@ from .matching import score_cohort
 from .pairs import strongest_pairs
 from .published import first_step, second_step
 from .sample_size import SizeScan, scan_sizes
-from .score import Score, fit_score
+from .score import Score, averaged, fit_score
 from .search import search
 from .terms import Families, pair, term_columns
 
@@ -50,7 +51,7 @@ class Epistasis(BaseEstimator):
     preset : "default", or "paper" for the two lasso steps as published.
     heritability, penalty_factor : for the paper preset only: the additive heritability that sets the penalty
         (estimated if None), and a multiplier for that penalty.
-    random_state : seeds the subsamples of `scan_sample_size`; the fit itself has no randomness.
+    random_state : seeds the subsamples behind `predict` and `scan_sample_size`; `terms_` does not depend on it.
     n_jobs : threads for blocks of loci; None is one and -1 is all cores.
 
     Attributes
@@ -116,12 +117,15 @@ class Epistasis(BaseEstimator):
             warnings.warn(note, stacklevel=2)
         return self
 
-    def _prepare(self, genotypes: Any, phenotype: Any, covariates: Any) -> tuple[Cohort, Loci, Array, int]:
+    def _check_settings(self) -> None:
         check_choice("preset", self.preset, ("default", "paper"))
         check_share("alpha", self.alpha)
         check_share("heritability", 0.5 if self.heritability is None else self.heritability)
         check_share("penalty_factor", self.penalty_factor, 100)
         check_count("ancestry", self.ancestry or 0, 0, 100)
+
+    def _prepare(self, genotypes: Any, phenotype: Any, covariates: Any) -> tuple[Cohort, Loci, Array, int]:
+        self._check_settings()
         cohort = assemble(as_genotypes(genotypes), phenotype, covariates, self.trait_type, self.event)
         loci = Loci(cohort.genotypes, self.n_jobs)
         if not loci.varies.any():
@@ -147,7 +151,19 @@ class Epistasis(BaseEstimator):
         model, stand_ins = tables.representatives(loci, linkage, model, cohort.genotypes.variants["name"].to_numpy())
         families, terms = Families.around(model, self.effective_loci_), with_single_effects(loci, model)
         verdict = judge(loci, seen, basis, terms, families, self.alpha, bool(cohort.levels))
-        return verdict, fit_score(loci, seen, basis, verdict.terms, verdict.refit.p_values), stand_ins
+        score = fit_score(loci, seen, basis, verdict.terms, verdict.refit.p_values)
+        if model and linkage.effective < loci.varies.sum() / 2 and 200 <= loci.n <= 3000:
+            score = averaged([score, *self._refits(cohort, loci, basis, linkage)], [2 / 7] + [1 / 7] * 5)
+        return verdict, score, stand_ins
+
+    def _refits(self, cohort: Cohort, loci: Loci, basis: Array, linkage: Linkage) -> Iterator[Score]:
+        """The score again, without each fifth of the people in turn."""
+        fold = np.random.default_rng(self.random_state).permutation(loci.n) % 5
+        for kept in (fold != k for k in range(5)):
+            some, own = Loci(cohort.genotypes[kept], self.n_jobs, loci.moments), orthonormal(basis[1:, kept])
+            model, seen = search(some, cohort.trait[kept], own, linkage)
+            terms = with_single_effects(some, model)
+            yield fit_score(some, seen, own, terms, linear_refit(term_columns(some, terms), seen, own).p_values)
 
     def _published(self, cohort: Cohort, loci: Loci, basis: Array) -> tuple[Verdict, Score, dict[int, list[int]]]:
         linear, variance = first_step(loci, cohort.trait, basis, self.heritability, self.penalty_factor)

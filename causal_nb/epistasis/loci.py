@@ -51,7 +51,7 @@ class Loci:
         packed, width = self.values is not None, self.stored.shape[1]
         self.places, self.width = (places(genotypes.rows, width), 4 * width) if packed else (genotypes.rows, width)
         self.step = max(200_000 // self.width, 64)
-        self.moments = np.vstack(self._each(_moments, self.laid_out(np.ones(self.n)))) if known is None else known
+        self.moments = _moments(self, slice(0, self.p), self.laid_out(np.ones(self.n))) if known is None else known
         self.varies = self.moments[:, 1] != 0
         if self.values is not None:
             self.tables = [coded(self.values[None], self.moments, square) for square in (False, True)]

@@ -60,7 +60,8 @@ def score_cohort(
     mirrored = np.where(swapped[:, None], [ploidy, 0, 0, 0] + score.moments * [-1, -1, 1, 1], score.moments)
     moments[place[found]], background[place[found]] = mirrored[found], score.background[found]
     terms = [(place[a], -1) if b < 0 else pair(place[a], place[b]) for a, b in compress(score.terms, kept)]
-    moved = replace(score, terms=terms, weights=score.weights[kept], background=background)
+    bends = tuple(replace(bend, lines=bend.lines[kept]) for bend in score.bends)
+    moved = replace(score, terms=terms, weights=score.weights[kept], background=background, bends=bends)
     used = score.background != 0
     used[loci_of(score.terms)] = True
     return moved.of(Loci(genotypes, n_jobs, moments)), dict(Counter(status[used]))
