@@ -15,7 +15,7 @@ test: $(VENV)/.installed-dev
 	$(BIN)/mypy
 	MPLBACKEND=agg OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/nbdev-test --n-workers 2 --skip-folder-re '^(studies|templates|[_.])' \
 		--skip-file-re '^([_.]|sachs|[a-z].*_experiments)'  # these need the peers, or ten minutes
-	$(BIN)/pytest
+	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
 
 lab: $(VENV)/.installed-dev
 	$(BIN)/jupyter lab nbs

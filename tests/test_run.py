@@ -38,25 +38,20 @@ def contents(folder):
     return {file.name: file.read_bytes() for file in folder.iterdir()}
 
 
-@pytest.fixture(scope="module")
-def simulated(tmp_path_factory):
-    out = tmp_path_factory.mktemp("reports")
-    foreign = out / "jupyter/kernels/python3"
+@pytest.mark.parametrize("study", study_defaults())
+def test_simulated_study(tmp_path, study):
+    out, foreign = tmp_path / "reports", tmp_path / "jupyter/kernels/python3"
     foreign.mkdir(parents=True)
     (foreign / "kernel.json").write_text('{"argv": ["false"], "display_name": "other", "language": "python"}')
-    done = command("run", *QUICK, "-p", "resamples=2", "--out", out, JUPYTER_PATH=str(out / "jupyter"))
+    short = {"source": "simulated", "shuffles": 1, "resamples": 2, "sets": 2, "planted_traits": 1}
+    overrides = [f"-p{name}={value}" for name, value in short.items() if name in study_defaults()[study]]
+    done = command("run", study, *overrides, "--out", out, JUPYTER_PATH=str(tmp_path / "jupyter"), MPLBACKEND="agg")
     assert done.returncode == 0, done.stderr
-    return out, done
-
-
-@pytest.mark.parametrize("study", study_defaults())
-def test_simulated_study(simulated, study):
-    out, done = simulated
     folder = out / f"{study}-simulated"
     page, record = (folder / "report.html").read_text(), json.loads((folder / "run.json").read_text())
     assert f"{study}: using SIMULATED data" in done.stdout and not (out / study).exists()
     assert re.search(r"<title>[^<]+\(simulated data\)", page) and re.search(r"[1-9]\d* of the \d+ planted", page)
-    assert not re.search(r'<script|(src|href)="(?!data:)', page) and len(page) < 2e6
+    assert not re.search(r'<script|(src|href)="(?!data:)', page) and len(page) < 2e6 and "<img" in page
     assert record["format"] == 1 and record["simulated"] and record["parameters"]["seed"] == 0
     assert {*record["outputs"], "run.json"} == set(contents(folder))
     assert all(len(pd.read_csv(table).columns) > 1 for table in folder.glob("*.csv"))

@@ -125,6 +125,7 @@ def test_variables_in_rows(tmp_path, columns):
         (b"a;b\n1,234;2\n2,500;3\n", "decimal comma or a thousands comma"),
         (b"1.5,2.5\n3.5,4.5\n", "Add a header row"),
         (bytes(range(256)), "not text"),
+        (b"a,b\n" + b"1,2\n" * 5 + b"5,10\n", "holds totals"),
     ],
 )
 def test_faults_are_named(tmp_path, content, message):

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Array', 'TYPES', 'MISSING_MARKS', 'MAX_ORDINAL_LEVELS', 'MAX_NOMINAL_LEVELS', 'MIN_ROWS', 'ID_NAME', 'Variable',
-           'tidy_text', 'as_numbers', 'read_column', 'is_identifier', 'TypedTable', 'as_frame', 'type_table',
+           'spelled', 'tidy_text', 'as_numbers', 'read_column', 'is_identifier', 'TypedTable', 'as_frame', 'type_table',
            'without_copies']
 
 # %% ../../nbs/core/01_columns.ipynb #d96149a7
@@ -12,6 +12,7 @@ import re
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -39,16 +40,21 @@ class Variable:
     levels: tuple[Any, ...] = ()
 
 # %% ../../nbs/core/01_columns.ipynb #f6deac2f
+def spelled(level: Any) -> str:
+    """A label without what varies in typing it: case, spacing, the form of its letters and a closing full stop."""
+    return " ".join(normalize("NFKC", str(level)).split()).casefold().removesuffix(".")
+
+
 def tidy_text(column: pd.Series) -> pd.Series:
     """The column as text, with one spelling per level and missing marks removed."""
     where, distinct = pd.factorize(column)  # the work is done once per spelling, not per cell
-    text = [" ".join(str(cell).split()) for cell in distinct]
+    text = [" ".join(normalize("NFC", str(cell)).split()) for cell in distinct]
     counts = pd.Series(np.bincount(where + 1, minlength=len(text) + 1)[1:], text).groupby(level=0).sum()
     spelling: dict[str, str] = {}
     for seen in counts.sort_values(ascending=False, kind="stable").index:
         if seen.casefold() not in MISSING_MARKS:
-            spelling.setdefault(seen.casefold(), seen)
-    tidy = pd.array([*(spelling.get(cell.casefold()) for cell in text), None], "string")
+            spelling.setdefault(spelled(seen), seen)
+    tidy = pd.array([*(spelling.get(spelled(cell)) for cell in text), None], "string")
     return pd.Series(tidy.take(where), column.index, name=column.name)
 
 # %% ../../nbs/core/01_columns.ipynb #cd6cc2b8

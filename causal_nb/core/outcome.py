@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .columns import Array, read_column
+from .columns import Array, read_column, spelled
 from .errors import InputError, check_choice, listing
 
 # %% ../../nbs/core/08_outcome.ipynb #97cfaa2b
 def level_key(level: Any) -> str:
     """A level's identity: 1, 1.0 and True are one level, as are `Male` and `male `."""
-    text = " ".join(str(level).split()).casefold()
+    text = spelled(level)
     try:
         return repr(float({"true": "1", "false": "0"}.get(text, text)))
     except ValueError:

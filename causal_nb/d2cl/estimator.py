@@ -17,7 +17,7 @@ import joblib
 import numpy as np
 import pandas as pd
 import torch
-from scipy.special import entr, expit
+from scipy.special import entr
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import threadpool_limits
@@ -125,7 +125,7 @@ class D2CL(BaseEstimator):
             again = isinstance(model, DefaultModel) and model.network is not None
             self.calibration_ = calibration(held, model.odds(held.source, held.target) if again else odds)
         self.model_, self.data_, self.history_, self.notes_ = model, data, model.history, data.notes + notes
-        self.cache_, chances = dict[str, pd.DataFrame](), expit(calibration(held, odds).odds(odds[:, None]))
+        self.cache_, chances = dict[str, pd.DataFrame](), calibration(held, odds).chances(odds)
         folds = np.full(len(labels.sources), held.fold.max() + 1)
         folds[held.row] = held.fold if model.history.empty else 0
         scores = {"D2CL": chances, **baselines(data.values, labels, held.source, held.target, folds)}
@@ -152,7 +152,7 @@ class D2CL(BaseEstimator):
             for start in range(0, len(jobs), step):
                 for odds in spread(_block_odds, model, jobs[start : start + step], self.n_jobs, threads=True):
                     bar.update()
-                    yield expit(self.calibration_.odds(odds[:, None]))
+                    yield self.calibration_.chances(odds)
 
     def _numbers(self, pairs: Any, needed: tuple[str, ...] = ("source", "target")) -> tuple[pd.DataFrame, Array]:
         check_is_fitted(self, "model_")

@@ -49,16 +49,18 @@ def summarise(model: Any) -> list[str]:
     lines = [
         f"Learned from {count(len(labels), 'known experiment')} on {labels.shape[1]:,} variables, with "
         f"{count(int((labels == 1).sum()), 'effect')} among {(labels >= 0).sum():,} known pairs.",
-        f"On {held['source'].nunique()} held-out sources, AUC and average precision are {scores['D2CL']}; for Pearson's "
-        f"correlation {scores['Pearson']}, and for the target's response rate {scores['response rate']}.",
+        f"On {held['source'].nunique()} held-out sources, AUC and average precision are {scores['D2CL']}; for "
+        f"Pearson's correlation {scores['Pearson']}, and for the target's response rate {scores['response rate']}.",
     ]
     best = "response rate" if table["auc"]["response rate"] >= table["auc"]["Pearson"] else "Pearson"
     (gain, error), name = auc_gain(held, best), {"Pearson": "Pearson's correlation"}.get(best, "the response rate")
     verdict = "better than" if gain > 2 * error else "worse than" if gain < -2 * error else "not clearly better than"
     lines.append(f"Its AUC is {verdict} that of {name}: a difference of {gain:+.3f} (SE {error:.3f}).")
     if model.history_.empty:
-        lines.append("The known effects are too few to train the towers, so the linear part stands alone.")
-    if "scores" in model.cache_ or (model.preset == "default" and labels.shape[1] <= 700):
+        lines.append("The effects are too few, or from too few sources, for the towers: the model is linear.")
+    if not table["auc"]["D2CL"] > 0.6:
+        lines.append("That is too close to chance to plan experiments from; treat any ranking as a guess.")
+    elif "scores" in model.cache_ or (model.preset == "default" and labels.shape[1] <= 700):
         for row in model.next_experiments(3).itertuples():
             lines.append(
                 f"Worth testing: {row.source}, with {row.expected_effects:.1f} new effects expected, most likely on "

@@ -124,9 +124,13 @@ def _from_letters(frame: pd.DataFrame, ids: pd.Index | None) -> Genotypes:
     where = where.reshape(frame.shape[::-1])
     calls = ["".join(filter(str.isalnum, str(cell))).upper() for cell in cells] + [""]
     calls = ["" if call.lower() in (*MISSING_MARKS, "00", "nn", "n") else call for call in calls]
+    if "H" in calls:
+        calls = [{"A": "AA", "H": "AB", "B": "BB"}.get(call, call) for call in calls]
     lengths, letters = set(map(len, calls)) - {0}, np.array([*sorted(set("".join(calls))), ""])
     if lengths not in ({1}, {2}) or not "".join(letters).isalpha():
-        raise InputError(f"Genotypes must be numbers, single letters or pairs of letters; got {listing(cells, 8)}.")
+        raise InputError(
+            f"Genotypes must be numbers, single letters, pairs of letters, or A/H/B; got {listing(cells, 8)}."
+        )
     copies = np.array([[call.count(letter) for letter in letters[:-1]] + [0] for call in calls], np.uint8)
     seen = np.array([(column > 0)[where].any(axis=1) for column in copies.T]).T
     if (seen.sum(axis=1) > 2).any():
@@ -146,8 +150,8 @@ def as_genotypes(table: Any) -> Genotypes:
         raise InputError("Genotypes must be a table of people by loci; for a file, use read_genotypes(path).")
     frame = pd.DataFrame(table, copy=False)
     ids = frame.index if isinstance(table, pd.DataFrame) else None
-    if frame.attrs.get("id_column") in frame.columns:  # read_table keeps the IDs as a column too
-        frame = frame.drop(columns=frame.attrs["id_column"])
+    if ids is not None and table.attrs.get("id_column") in frame.columns:  # read_table keeps the IDs as a column too
+        frame = frame.drop(columns=table.attrs["id_column"])
     if all(kind.kind in "biuf" for kind in set(frame.dtypes)):
         numbers = frame.to_numpy()
         numbers = frame.to_numpy(np.float32, na_value=np.nan) if numbers.dtype.kind in "Ob" else numbers

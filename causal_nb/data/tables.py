@@ -19,6 +19,7 @@ from typing import Any
 
 import charset_normalizer
 import clevercsv
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
@@ -167,7 +168,18 @@ def _transposed(table: pd.DataFrame, decimal: str | None) -> pd.DataFrame:
         typed_table(["", *table.index], [pa.array(table.columns.astype(str)), *columns], decimal), None, True
     )
 
-# %% ../../nbs/data/10_tables.ipynb #a52769ed
+# %% ../../nbs/data/10_tables.ipynb #7511580e
+def _refuse_totals(table: pd.DataFrame) -> None:
+    first, numbers = str(table.iloc[-1, 0]).casefold().strip(" :"), table.select_dtypes("number").iloc[:, :50]
+    sums = numbers.iloc[:-1].sum()
+    summed = (
+        np.isclose(numbers.iloc[-1].astype(float), sums.astype(float), 1e-4) & (sums > numbers.iloc[:-1].max() * 3)
+    ).sum()
+    once = table.iloc[:, 0].eq(table.iloc[-1, 0]).sum() == 1
+    if (once and first in ("total", "totals", "sum", "mean", "average")) or summed > numbers.shape[1] / 2:
+        raise InputError("its last row holds totals or means, not an individual. Delete that row.")
+
+# %% ../../nbs/data/10_tables.ipynb #456e2547
 def read_table(
     path: str | Path,
     *,
@@ -194,6 +206,7 @@ def read_table(
             table = typed_table(*grid, decimal, [*labels, *grid[0][:transpose]])
         if table.empty:
             raise InputError("it has no rows.")
+        _refuse_totals(table)
         table = _with_ids(table, id_column, transpose)
         return _transposed(table, decimal) if transpose else table
     except MemoryError:

@@ -8,8 +8,10 @@ __all__ = ['app', 'Table', 'Out', 'Check', 'Id', 'Ignore', 'Types', 'Transpose',
            'epistasis', 'rerun', 'sweep', 'copy']
 
 # %% ../../nbs/run/04_cli.ipynb #fcbf9933
+import io
 import os
 import signal
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -31,6 +33,8 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=N
 @app.callback()
 def main() -> None:
     """Find causal structure in biomedical data."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a column's name must not crash a console that lacks its letters
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 @contextmanager

@@ -30,7 +30,7 @@ summary { color: #6b7280; font-size: .75rem; cursor: pointer }
 .findings h2 { margin: .8rem 0 0; border: 0 }
 .simulated { background: #fef3c7; padding: .7rem 1.2rem; font-weight: 600 }
 @media print { details { display: none } body { font-size: 10pt } table { font-size: 7pt }
-  img, tr { break-inside: avoid } }
+  .output { overflow: visible } img, tr { break-inside: avoid } }
 """
 
 
