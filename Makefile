@@ -27,12 +27,18 @@ export: $(VENV)/.installed-dev
 	$(BIN)/nbdev-export
 	$(BIN)/python tests/readme.py
 
-benchmark: $(VENV)/.installed-dev
-	$(BIN)/pip install -c constraints.txt -e '.[peers]'
-	$(BIN)/pip install --no-deps pysubgroup==0.9.0  # it asks for NumPy 1, but runs on 2
-	$(BIN)/python benchmarks/deepvase_accuracy.py
-	$(BIN)/python benchmarks/deepvase_speed.py
-	$(BIN)/python benchmarks/cool.py
+# The peers live apart from the project's environment; adelie needs NumPy 1, and so one more.
+benchmark: .venv-peers/.installed
+	for part in deepvase_accuracy deepvase_speed cool epistasis_accuracy epistasis_speed d2cl harder interfaces; do \
+		.venv-peers/bin/python benchmarks/$$part.py || exit; done
+
+.venv-peers/.installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/pip install -c constraints.txt -e '.[dev,peers]'
+	.venv-peers/bin/pip install --no-deps pysubgroup==0.9.0  # it asks for NumPy 1, but runs on 2
+	$(PYTHON) -m venv .venv-peers/adelie
+	.venv-peers/adelie/bin/pip install adelie==1.1.52
+	touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -38,7 +38,7 @@ def lasso(folder):
     }.items():
         np.save(folder / name, array)
     command = [
-        os.environ.get("ADELIE_PYTHON", ".venv-peers/bin/python"),
+        os.environ.get("ADELIE_PYTHON", ".venv-peers/adelie/bin/python"),
         Path(__file__).with_name("adelie_peer.py"),
         folder,
     ]

@@ -14,12 +14,13 @@ import numpy as np
 import pandas as pd
 from scipy.cluster.hierarchy import fcluster
 
+from .background import background, ridge_for
 from .confirm import confirmations, held_out, interaction
 from .groups import Z, cluster_words, excess_errors, first_rule_met, group_table
 from .levels import Cells, Exposure, cells_of, distinct_rows
 from .network import Network, train_as_published
 from .rules import Condition, Rule, as_network, conditions_on, fit_risks, in_words, inputs_of, meets
-from .search import RuleSearch, background, ridge_for
+from .search import RuleSearch
 from .ward import cluster_tree
 from ..core.columns import Array
 

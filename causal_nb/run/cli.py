@@ -12,6 +12,7 @@ import io
 import os
 import signal
 import sys
+import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -35,19 +36,18 @@ def main() -> None:
     """Find causal structure in biomedical data."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # a column's name must not crash a console that lacks its letters
         sys.stdout.reconfigure(errors="backslashreplace")
+    if threading.current_thread() is threading.main_thread():  # a request to end cleans up as Ctrl-C does
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
 @contextmanager
 def _reported() -> Iterator[None]:
-    """Turn mistakes into one line and an exit status, and a request to end into Ctrl-C."""
-    handler = signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    """Turn mistakes into one line and an exit status."""
     try:
         yield
     except (InputError, OSError, MemoryError) as error:
         typer.echo(f"Error: {str(error) or 'out of memory.'}", err=True)
         raise typer.Exit(2 if isinstance(error, InputError) else 1) from None
-    finally:
-        signal.signal(signal.SIGTERM, handler)
 
 
 def _writable(folder: Path) -> None:
