@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 export PATH := $(abspath $(BIN)):$(PATH)
 
-.PHONY: reports test lab export benchmark
+.PHONY: reports test lab export docs benchmark
 
 reports: $(VENV)/.installed
 	$(BIN)/causal-nb run
@@ -26,6 +26,13 @@ export: $(VENV)/.installed-dev
 	$(BIN)/nbdev-clean
 	$(BIN)/nbdev-export
 	$(BIN)/python tests/readme.py
+
+# Needs Quarto on the path; without it nbdev would try to install it with sudo.
+docs: $(VENV)/.installed-dev
+	@command -v quarto >/dev/null || { echo "Install Quarto first, from quarto.org or conda-forge."; exit 1; }
+	$(BIN)/nbdev-docs --n-workers 2 --skip-folder-re '^(studies|templates|[_.])'
+	for page in reports/*/report.html; do mkdir -p _docs/$${page%/*} && cp $$page _docs/$$page; done
+	cp CONTRIBUTING.md _docs/
 
 # The peers live apart from the project's environment; adelie needs NumPy 1, and so one more.
 benchmark: .venv-peers/.installed

@@ -955,6 +955,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                            'causal_nb/epistasis/inference.py'),
                                                'causal_nb.epistasis.inference.are_linked': ( 'epistasis/inference.html#are_linked',
                                                                                              'causal_nb/epistasis/inference.py'),
+                                               'causal_nb.epistasis.inference.far_from_normal': ( 'epistasis/inference.html#far_from_normal',
+                                                                                                  'causal_nb/epistasis/inference.py'),
                                                'causal_nb.epistasis.inference.judge': ( 'epistasis/inference.html#judge',
                                                                                         'causal_nb/epistasis/inference.py'),
                                                'causal_nb.epistasis.inference.linear_refit': ( 'epistasis/inference.html#linear_refit',

@@ -75,13 +75,16 @@ def test_ancestry_alone_is_not_reported_but_a_locus_beside_it_is():
     assert ("additive", "snp7") in claims(Epistasis().fit(people, trait + 0.8 * people.dosages([7])[:, 0]))
 
 
-@pytest.mark.parametrize("noise", ["normal", "heavy", "rare cases"])
+@pytest.mark.parametrize("noise", ["normal", "heavy", "skewed", "rare cases"])
 def test_noise_is_rarely_significant(noise):
     rng = np.random.default_rng(2)
     people = unrelated(500, 500, rng)
-    draw = {"normal": rng.normal, "heavy": rng.standard_cauchy, "rare cases": lambda size: rng.random(size) < 0.05}[
-        noise
-    ]
+    draw = {
+        "normal": rng.normal,
+        "skewed": rng.lognormal,
+        "heavy": rng.standard_cauchy,
+        "rare cases": lambda size: rng.random(size) < 0.05,
+    }[noise]
     assert sum(bool(claims(Epistasis().fit(people, draw(size=500)))) for _ in range(150)) <= 15
 
 
