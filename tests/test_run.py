@@ -100,7 +100,8 @@ def test_a_failed_run_keeps_the_last_good_results(tmp_path, failure):
 
 
 def test_an_interrupted_run_publishes_nothing(tmp_path):
-    notebook = tiny_notebook(tmp_path, "import os, time\nopen('../pid', 'w').write(str(os.getpid()))\ntime.sleep(60)")
+    code = f"import os, time\nopen({str(tmp_path / 'pid')!r}, 'w').write(str(os.getpid()))\ntime.sleep(60)"
+    notebook = tiny_notebook(tmp_path, code)
     code = "import sys, pathlib as p, causal_nb.run.execute as e; e.execute(p.Path(sys.argv[1]), {}, p.Path('out'), {})"
     # A job started in the background inherits an ignored SIGINT, unlike one at a terminal.
     code = f"import signal; signal.signal(signal.SIGINT, signal.default_int_handler); {code}"

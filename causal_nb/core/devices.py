@@ -6,15 +6,17 @@
 __all__ = ['pick_device']
 
 # %% ../../nbs/core/04_devices.ipynb #e2b1bec5
+import os
+
 import torch
 
 from .errors import InputError
 
 # %% ../../nbs/core/04_devices.ipynb #d6e0576b
 def pick_device(device: str | None) -> torch.device:
-    """The named device, or for None the first GPU, or else the CPU."""
+    """The named device, or for None the first GPU (under torchrun, this process's own), or else the CPU."""
     if device is None:
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        return torch.device(f"cuda:{os.environ.get('LOCAL_RANK', 0)}" if torch.cuda.is_available() else "cpu")
     try:
         return torch.empty(0, device=device).device
     except (RuntimeError, AssertionError) as error:

@@ -76,7 +76,6 @@ def run_notebook(
             done = papermill.execute_notebook(
                 nbformat.reads(text, 4), saved, dict(parameters), kernel_name="python3", language="python",
                 kernel_manager_class=own_kernel(work, environment), progress_bar=bool(progress) and {"desc": progress},
-                request_save_on_cell_execute=False,
             )  # fmt: skip
         except papermill.PapermillExecutionError as error:
             cause = error.evalue if error.ename == "InputError" else f"{error.ename}: {error.evalue}"
