@@ -46,7 +46,7 @@ class Lasso:
     def _admit(self, least: float) -> None:
         """Add the loci that pull hardest on the residual."""
         self.pull[self.working] = 0
-        new = largest(self.pull, least, max(200, len(self.working) // 2))
+        new = largest(self.pull, least, max(300, len(self.working) // 2))
         columns = apart(self.loci.columns(new), self.basis)
         across = columns @ self.columns.T
         self.gram = np.block([[self.gram, across.T], [across, columns @ columns.T]])
@@ -66,7 +66,7 @@ class Lasso:
         penalties, path, done = np.asarray(penalties, float), np.zeros((len(penalties), self.loci.p)), 0
         while done < len(penalties):
             batch = penalties[done : done + (25 if len(self.working) < 500 else 13)]
-            self._admit(0.8 * batch[-1])
+            self._admit((0.8 if len(self.working) else 0.5) * batch[-1])
             weights = self._solve(batch)
             residuals = self.trait - weights.astype(np.float32) @ self.columns
             pulls = np.abs(self.loci.scan(residuals)) / self.loci.n

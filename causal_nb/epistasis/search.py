@@ -43,9 +43,9 @@ def near_cost(scores: Array, burden: float, most: int) -> list[list[int]]:
     return np.column_stack(np.unravel_index(hits, scores.shape)).tolist()
 
 
-def candidates(loci: Loci, residual: Array, anchors: Sequence[int], many: float) -> set[Term]:
+def candidates(loci: Loci, residual: Array, singles: Array, anchors: Sequence[int], many: float) -> set[Term]:
     """Lines, squares, and pairs among the `anchors`, that promise well on a `residual` of variance 1."""
-    lines, squares = loci.lines_and_squares(residual) / loci.n**0.5
+    lines, squares = singles  # the z-scores of every locus's two columns
     found: set[Term] = {(j, -1) for (j,) in near_cost(lines, many, 300)}
     found |= {(j, j) for (j,) in near_cost(squares, 5 * many, 100)}
     pairs = near_cost(pair_scores(loci.columns(anchors), residual), 5 * len(anchors) ** 2 + 1, 200)
@@ -64,14 +64,12 @@ def partners(loci: Loci, residual: Array, anchors: Sequence[int], burden: float)
 HINTED = 600
 
 
-def hinted_pairs(loci: Loci, residual: Array, effective: float) -> set[Term]:
+def hinted_pairs(loci: Loci, residual: Array, singles: Array, effective: float) -> set[Term]:
     """Promising pairs among the loci that change the residual's spread or mean."""
-    spread, mean = (
-        loci.lines_and_squares(v) / loci.n**0.5 for v in (standardise(np.minimum(residual**2, 12)), residual)
-    )
+    spread = loci.lines_and_squares(standardise(np.minimum(residual**2, 12))) / loci.n**0.5
     skew, own = loci.moments[:, 2], np.divide(1, loci.moments[:, 3], where=loci.moments[:, 3] > 0, out=np.zeros(loci.p))
     widening = (skew * spread[0] + own * spread[1]) / np.sqrt(skew**2 + own**2 + 0.1)
-    hinted = largest(np.maximum(widening, 0) ** 2 + 0.5 * (mean**2).sum(axis=0), 0, HINTED)
+    hinted = largest(np.maximum(widening, 0) ** 2 + 0.5 * (singles**2).sum(axis=0), 0, HINTED)
     columns = loci.columns(hinted)
     scores = np.triu((columns * residual.astype(np.float32)) @ columns.T, 1) / loci.n**0.5
     return {pair(hinted[i], hinted[j]) for i, j in near_cost(scores, 10 * effective**2, 100)}
@@ -136,14 +134,15 @@ def search(
             break
         families, size = Families.around(model, many), residual.std() or 1.0
         anchors, residual = list(dict.fromkeys(a for a, b in model if b < 0 or a == b)), residual / size
+        singles = loci.lines_and_squares(residual) / loci.n**0.5
         # A scan for partners is repeated only once the residual has shrunk enough to show more.
         if due := [a for a in anchors[:MAX_ANCHORS] if size < 0.93 * scanned.get(a, np.inf)]:
             kept |= partners(loci, residual, due, len(anchors) * many)
         if size < 0.85 * scanned.get(-1, np.inf):
-            kept |= hinted_pairs(loci, residual, many)
+            kept |= hinted_pairs(loci, residual, singles, many)
             due.append(-1)
         scanned |= dict.fromkeys(due, size)
-        pool = candidates(loci, residual, anchors, many) | moves(model, linkage) | kept
+        pool = candidates(loci, residual, singles, anchors, many) | moves(model, linkage) | kept
         pool |= {(j, k) for j in loci_of(model) for k in (-1, j)}
     if (np.abs(seen - trait) > 1e-6 * trait.std()).any():  # let the cap settle
         full = orthonormal(np.vstack([basis[1:], term_columns(loci, model)]))
