@@ -9,7 +9,7 @@ __all__ = ['MAX_COLUMNS', 'prepare', 'DeepVASE']
 import warnings
 from collections.abc import Hashable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import networkx as nx
 import numpy as np
@@ -26,9 +26,6 @@ from .basis import Design, encode
 from .discovery import all_pairs, canonical_order, one_target
 from .findings import Finding
 from .score import Model
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 # %% ../../nbs/deepvase/20_estimator.ipynb #cf661f8b
 MAX_COLUMNS = {"all pairs": 2_000, "one target": 10_000}
@@ -183,7 +180,7 @@ class DeepVASE(BaseEstimator):
         check_is_fitted(self)
         return self.edges_, self.columns_["column"][self.columns_["type"] != "left out"].tolist()
 
-    def plot(self, around: Hashable = None, steps: int = 1, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, around: Hashable = None, steps: int = 1, ax: Any = None) -> Any:
         """Draw the graph, or the part within `steps` links of the column `around`."""
         from causal_nb.deepvase.plots import plot_graph
 
