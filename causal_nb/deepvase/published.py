@@ -29,7 +29,7 @@ def dg_score(child: Array, parents: Array, discount: float = 1.0) -> float:
         centred = z - z.mean(axis=0)
         spread = centred.T @ centred / n
         log_volume = np.linalg.slogdet(spread + 1e-12 * np.diag(np.diag(spread)))[1]
-        return -n / 2 * (log_volume + z.shape[1] * np.log(2 * np.pi * np.e))
+        return -n / 2 * (log_volume + z.shape[1] * (np.log(2 * np.pi) + 1))
 
     penalty = discount / 2 * child.shape[1] * parents.shape[1] * np.log(n)
     return float(likelihood(np.hstack([child, parents])) - likelihood(parents) - penalty)
