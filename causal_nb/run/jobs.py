@@ -41,7 +41,7 @@ class Job:
     def check(self) -> str:
         """The check as console text."""
         table = self.columns.head(60).map(lambda cell: listing(cell, 12) if isinstance(cell, list) else cell)
-        lines = [*self.notes, *self.private, *[table.fillna("").to_string(index=False)] * bool(len(table))]
+        lines = [*self.notes, *self.private, *[table.to_string(index=False, na_rep="")] * bool(len(table))]
         return "\n".join(lines + [f"and {len(self.columns) - 60:,} more columns"] * (len(self.columns) > 60))
 
 
