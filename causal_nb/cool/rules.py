@@ -6,7 +6,7 @@
 __all__ = ['Rule', 'EDGE', 'Condition', 'conditions_on', 'meets', 'in_words', 'log_chance', 'risk_under', 'inputs_of',
            'fit_risks', 'as_network']
 
-# %% ../../nbs/cool/02_rules.ipynb #ddd46ff1
+# %% ../../nbs/cool/02_rules.ipynb #397cb41c
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -17,7 +17,7 @@ from .levels import Cells, Exposure
 from .network import Network
 from ..core.columns import Array
 
-# %% ../../nbs/cool/02_rules.ipynb #6a4fcc42
+# %% ../../nbs/cool/02_rules.ipynb #655d391d
 @dataclass(frozen=True, order=True)
 class Condition:
     """Exposure number `exposure` is at one of `levels`."""
@@ -28,7 +28,9 @@ class Condition:
 
     def holds(self, codes: Array) -> Array:
         """Which columns of `codes` meet the condition."""
-        return np.isin(np.arange(256), self.levels)[codes[self.exposure]]
+        met = np.zeros(256, bool)
+        met[list(self.levels)] = True
+        return met.take(codes[self.exposure])
 
 
 Rule = tuple[Condition, ...]
@@ -59,7 +61,7 @@ def in_words(rule: Rule) -> str:
     """The rule as text."""
     return " and ".join(condition.text for condition in rule)
 
-# %% ../../nbs/cool/02_rules.ipynb #b987e331
+# %% ../../nbs/cool/02_rules.ipynb #003d68e0
 EDGE = 1e-4
 
 
@@ -106,7 +108,7 @@ def fit_risks(inputs: Array, cells: Cells, ridge: Array | float = 0.0) -> tuple[
             break
     return risks, best
 
-# %% ../../nbs/cool/02_rules.ipynb #29d8b0ad
+# %% ../../nbs/cool/02_rules.ipynb #ba01e182
 def as_network(rules: Sequence[Rule], risks: Array, starts: Array, fixed: int = 0) -> Network:
     """One hidden unit per rule."""
     weights = np.zeros((starts[-1], len(rules)))

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SHARES', 'BEAMS', 'MIN_PEOPLE', 'tally', 'RuleSearch']
 
-# %% ../../nbs/cool/03_search.ipynb #e3e46efe
+# %% ../../nbs/cool/03_search.ipynb #ab26e742
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from math import comb
@@ -17,7 +17,7 @@ from .levels import Cells
 from .rules import EDGE, Condition, Rule, fit_risks, inputs_of, risk_under
 from ..core.columns import Array
 
-# %% ../../nbs/cool/03_search.ipynb #9e25f92e
+# %% ../../nbs/cool/03_search.ipynb #0f339c72
 def tally(rules: Sequence[tuple[int, ...]], holds: Array, amounts: Array) -> Array:
     """Sums (amounts, rules, conditions) over the cells that meet a rule and one more of the rows of `holds`."""
     sums = np.zeros((len(amounts), len(rules), len(holds)))
@@ -29,7 +29,7 @@ def tally(rules: Sequence[tuple[int, ...]], holds: Array, amounts: Array) -> Arr
             total += (inside * amount) @ others
     return sums
 
-# %% ../../nbs/cool/03_search.ipynb #6c684617
+# %% ../../nbs/cool/03_search.ipynb #33b7b008
 SHARES = {1: 0.3, 2: 0.3, 3: 0.3, 4: 0.1}  # conditions in a rule: share of alpha
 BEAMS = (300, 60, 20, 0)  # rules of each length that are extended
 MIN_PEOPLE = 10  # the effective size of the smallest group
@@ -66,7 +66,7 @@ class RuleSearch:
             people, seen, expected = tally(beam, self.holds, amounts)
             others = np.maximum(people - seen, 0), np.maximum(people - expected, 1e-9)
             gains = np.sign(seen - expected) * (rel_entr(seen, expected + 1e-9) + rel_entr(*others))
-            repeats = np.array([np.isin(self.exposures, self.exposures[list(rule)]) for rule in beam])
+            repeats = (self.exposures[np.array(beam, int), None] == self.exposures).any(axis=1)
             gains[repeats | (people < MIN_PEOPLE)] = -np.inf
             ranked = np.argsort(-gains.round(3), axis=None, kind="stable")[: length * max(width, 3)]
             pairs = zip(*np.unravel_index(ranked, gains.shape), strict=True)

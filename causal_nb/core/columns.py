@@ -7,8 +7,9 @@ __all__ = ['Array', 'TYPES', 'MISSING_MARKS', 'MAX_ORDINAL_LEVELS', 'MAX_NOMINAL
            'spelled', 'tidy_text', 'as_numbers', 'read_column', 'is_identifier', 'TypedTable', 'as_frame', 'type_table',
            'without_copies']
 
-# %% ../../nbs/core/01_columns.ipynb #d96149a7
+# %% ../../nbs/core/01_columns.ipynb #a22727b4
 import re
+from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -20,7 +21,7 @@ from numpy.typing import NDArray
 
 from .errors import InputError, check_choice, listing
 
-# %% ../../nbs/core/01_columns.ipynb #f9b4797f
+# %% ../../nbs/core/01_columns.ipynb #f8ab87c5
 Array = NDArray[Any]
 
 TYPES = ("continuous", "ordinal", "binary", "nominal")
@@ -39,29 +40,38 @@ class Variable:
     values: Array
     levels: tuple[Any, ...] = ()
 
-# %% ../../nbs/core/01_columns.ipynb #f6deac2f
+# %% ../../nbs/core/01_columns.ipynb #33ebad3b
 def spelled(level: Any) -> str:
     """A label without what varies in typing it: case, spacing, the form of its letters and a closing full stop."""
     return " ".join(normalize("NFKC", str(level)).split()).casefold().removesuffix(".")
 
 
-def tidy_text(column: pd.Series) -> pd.Series:
-    """The column as text, with one spelling per level and missing marks removed."""
+def _tidy_codes(column: pd.Series) -> tuple[Array, list[str]]:
+    """Each cell's level, or -1 if it is missing, and the levels in sorted order."""
     where, distinct = pd.factorize(column)  # the work is done once per spelling, not per cell
-    text = [" ".join(normalize("NFC", str(cell)).split()) for cell in distinct]
-    counts = pd.Series(np.bincount(where + 1, minlength=len(text) + 1)[1:], text).groupby(level=0).sum()
+    text = [" ".join(normalize("NFC", str(cell)).split()) for cell in distinct.tolist()]
+    counts = Counter[str]()
+    for cell, times in zip(text, np.bincount(where + 1, minlength=len(text) + 1)[1:].tolist(), strict=True):
+        counts[cell] += times
     spelling: dict[str, str] = {}
-    for seen in counts.sort_values(ascending=False, kind="stable").index:
+    for seen in sorted(counts, key=lambda cell: (-counts[cell], cell)):
         if seen.casefold() not in MISSING_MARKS:
             spelling.setdefault(spelled(seen), seen)
-    tidy = pd.array([*(spelling.get(spelled(cell)) for cell in text), None], "string")
-    return pd.Series(tidy.take(where), column.index, name=column.name)
+    levels = sorted(spelling.values())
+    code = {spelled(level): k for k, level in enumerate(levels)}
+    return np.array([*(code.get(spelled(cell), -1) for cell in text), -1])[where], levels
 
-# %% ../../nbs/core/01_columns.ipynb #cd6cc2b8
+
+def tidy_text(column: pd.Series) -> pd.Series:
+    """The column as text, with one spelling per level and missing marks removed."""
+    codes, levels = _tidy_codes(column)
+    return pd.Series(pd.array([*levels, None], "string").take(codes), column.index, name=column.name)
+
+# %% ../../nbs/core/01_columns.ipynb #870eef93
 def as_numbers(text: pd.Series, required: bool = False) -> pd.Series | None:
     """Text as numbers, or None for a column of labels; a mixture of the two is an error."""
     where, distinct = pd.factorize(text)
-    values = pd.to_numeric(pd.Series(distinct), errors="coerce").astype(float)
+    values = pd.to_numeric(pd.Series(distinct, dtype=object), errors="coerce").astype(float)
     numbers = pd.Series(np.append(values, np.nan)[where], text.index)
     stray = text[text.notna() & numbers.isna()]
     if stray.empty:
@@ -74,9 +84,9 @@ def as_numbers(text: pd.Series, required: bool = False) -> pd.Series | None:
         )
     return None
 
-# %% ../../nbs/core/01_columns.ipynb #fef72136
+# %% ../../nbs/core/01_columns.ipynb #517f8c3e
 def _cells(column: pd.Series, kind: str | None) -> pd.Series:
-    """The column as floats, text or an ordered categorical."""
+    """The column as floats, or as a categorical that is ordered only if it was."""
     if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.ordered:
         return column
     if column.dtype.kind in "mMc":
@@ -86,8 +96,8 @@ def _cells(column: pd.Series, kind: str | None) -> pd.Series:
         )
     if pd.api.types.is_numeric_dtype(column):
         return column.astype(float)
-    text = tidy_text(column)
-    if kind == "ordinal" and pd.to_numeric(text.dropna(), errors="coerce").isna().any():
+    text = pd.Series(pd.Categorical.from_codes(*_tidy_codes(column), validate=False), name=column.name)
+    if kind == "ordinal" and pd.to_numeric(text.cat.categories, errors="coerce").isna().any():
         raise InputError(
             f"Column {column.name!r} is declared ordinal, but text has no order. Give it as numbers "
             "or as pd.Categorical(..., categories=[...], ordered=True)."
@@ -102,12 +112,10 @@ def _guess(cells: pd.Series) -> str:
     if distinct <= 2:
         return "binary"
     if cells.dtype == "category":
-        return "ordinal"
-    if cells.dtype != float:
-        return "nominal"
+        return "ordinal" if cells.cat.ordered else "nominal"
     return "ordinal" if distinct <= MAX_ORDINAL_LEVELS and (cells.dropna() % 1 == 0).all() else "continuous"
 
-# %% ../../nbs/core/01_columns.ipynb #517f8c3e
+# %% ../../nbs/core/01_columns.ipynb #1b7b263f
 def read_column(column: pd.Series, kind: str | None = None) -> Variable:
     """One column as a `Variable`, of the declared type or else a guessed one."""
     cells = _cells(column.reset_index(drop=True), kind)
@@ -127,7 +135,7 @@ def read_column(column: pd.Series, kind: str | None = None) -> Variable:
     kind = "binary" if len(levels) == 2 else kind
     return Variable(column.name, kind, np.where(codes < 0, np.nan, codes), labels)
 
-# %% ../../nbs/core/01_columns.ipynb #d746395d
+# %% ../../nbs/core/01_columns.ipynb #d9aa2d17
 ID_NAME = re.compile(
     r"(?i:(^|[\W_])([fie]?id|seqn|barcode)($|[\W_])|^unnamed: 0$|^(sample|subject|patient)(id)?$)|[a-z]I[Dd]$"
 )
@@ -148,7 +156,7 @@ def is_identifier(column: pd.Series) -> bool:
     zero_padded = cells.astype(str).str.fullmatch(r"\d+").all() and cells.astype(str).str.match(r"0\d").any()
     return bool(len(cells) >= MIN_ROWS and cells.is_unique and ((numbers.isna().all() and words) or zero_padded))
 
-# %% ../../nbs/core/01_columns.ipynb #9e1bf5e3
+# %% ../../nbs/core/01_columns.ipynb #af3cd607
 @dataclass(frozen=True, eq=False)
 class TypedTable:
     """The usable columns of a table, and the reason for leaving out each of the others."""
@@ -162,7 +170,7 @@ class TypedTable:
         rows += [(name, "left out", 0, reason) for name, reason in self.dropped.items()]
         return pd.DataFrame(rows, columns=["column", "type", "missing", "note"])
 
-# %% ../../nbs/core/01_columns.ipynb #af3cd607
+# %% ../../nbs/core/01_columns.ipynb #566f9525
 def as_frame(table: Any) -> pd.DataFrame:
     """`table` as a DataFrame with distinct column names and enough rows."""
     if np.ndim(table) != 2:
@@ -204,7 +212,7 @@ def type_table(table: Any, types: Mapping[Any, str] | None = None) -> TypedTable
             variables.append(variable)
     return TypedTable(tuple(variables), dropped)
 
-# %% ../../nbs/core/01_columns.ipynb #43b04757
+# %% ../../nbs/core/01_columns.ipynb #b1899ae0
 def without_copies(table: TypedTable, keep: Sequence[Hashable] = ()) -> tuple[TypedTable, dict[Hashable, Hashable]]:
     """The table with one of each set of equal or proportional columns, and what each other is a copy of.
 

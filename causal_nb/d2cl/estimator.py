@@ -18,7 +18,6 @@ import numpy as np
 import pandas as pd
 import torch
 from scipy.special import entr
-from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
@@ -26,6 +25,7 @@ from tqdm import tqdm
 from ..core.columns import Array
 from ..core.devices import pick_device
 from ..core.errors import InputError, check_choice, check_count, check_memory, listing
+from ..core.estimator import Estimator
 from ..core.parallel import spread
 from .default import CELLS, DefaultModel
 from .inputs import known_labels, measurements, pair_numbers
@@ -55,7 +55,7 @@ def _block_odds(model: DefaultModel | PaperModel, source: Array, target: Array |
     return model.odds(*((source.repeat(p), np.tile(np.arange(p), len(source))) if target is None else (source, target)))
 
 # %% ../../nbs/d2cl/13_estimator.ipynb #5f365558
-class D2CL(BaseEstimator):
+class D2CL(Estimator):
     """Predicts the effects of untested interventions, after Lagemann et al. (2023).
 
     Parameters
@@ -77,6 +77,8 @@ class D2CL(BaseEstimator):
     history_ : the validation loss after each epoch; empty if there were too few effects to train the towers.
     notes_ : what was left out or filled in.
     """
+
+    _result = "validation_"
 
     def __init__(
         self,
@@ -105,7 +107,7 @@ class D2CL(BaseEstimator):
 
     def fit(self, expression: Any, known: Any) -> Self:
         """Learn from `expression` (samples by variables) and `known` (source, target, causal)."""
-        self._check_settings()
+        self.check_settings()
         data, device = measurements(expression), pick_device(self.device)
         check_memory(len(data.names) * (24 * len(data.names) + 100 * data.values.shape[1]), "Keep fewer variables.")
         labels, notes = known_labels(known, data.names)
@@ -137,8 +139,8 @@ class D2CL(BaseEstimator):
             warnings.warn(note, stacklevel=2)
         return self
 
-    def _check_settings(self) -> None:
-        check_choice("preset", self.preset, ("default", "paper"))
+    def check_settings(self) -> None:
+        super().check_settings()
         check_choice("towers", self.towers, ("both", "cnn", "gnn"))
         check_choice("first graph", self.first_graph, ("pearson", "lasso"))
         check_count("epochs", 1 if self.epochs is None else self.epochs, 1)
@@ -155,7 +157,7 @@ class D2CL(BaseEstimator):
                     yield self.calibration_.chances(odds)
 
     def _numbers(self, pairs: Any, needed: tuple[str, ...] = ("source", "target")) -> tuple[pd.DataFrame, Array]:
-        check_is_fitted(self, "model_")
+        check_is_fitted(self)
         frame, numbers = pair_numbers(pairs, self.data_.names, needed)
         if (numbers < 0).any():
             absent = pd.unique(frame[["source", "target"]].to_numpy()[numbers.T < 0])
@@ -173,7 +175,7 @@ class D2CL(BaseEstimator):
 
     def scores(self) -> pd.DataFrame:
         """All pairs, sources by targets; known pairs keep their label, and the diagonal is NaN."""
-        check_is_fitted(self, "model_")
+        check_is_fitted(self)
         if "scores" not in self.cache_:
             known, p = self.model_.known, len(self.data_.names)
             table = np.full((p, p), np.nan, np.float32)
@@ -233,7 +235,7 @@ class D2CL(BaseEstimator):
         """Draw "validation" (ROC, precision and calibration on held-out sources), "scores" or "training"."""
         from causal_nb.d2cl.plots import PLOTS
 
-        check_is_fitted(self, "model_")
+        check_is_fitted(self)
         check_choice("plot", kind, PLOTS)
         return PLOTS[kind](self)
 
@@ -241,12 +243,5 @@ class D2CL(BaseEstimator):
         """The findings in sentences."""
         from causal_nb.d2cl.summary import summarise
 
-        check_is_fitted(self, "model_")
+        check_is_fitted(self)
         return summarise(self)
-
-    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, str]:
-        if not hasattr(self, "model_"):
-            return super()._repr_mimebundle_(**kwargs)
-        from causal_nb.core.style import mime_bundle
-
-        return mime_bundle(self.summary(), self.validation_.reset_index())

@@ -6,7 +6,7 @@
 __all__ = ['GAUSSIAN_ENOUGH', 'SIZES', 'SCALE_COST', 'Term', 'extend', 'span', 'non_normality', 'curves', 'Column', 'encode',
            'variables_of', 'Design']
 
-# %% ../../nbs/deepvase/10_basis.ipynb #3547c7c7
+# %% ../../nbs/deepvase/10_basis.ipynb #55e8acd3
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -18,33 +18,48 @@ from scipy.special import ndtr, ndtri
 from ..core.columns import MIN_ROWS, Array, Variable
 from ..core.ranks import half_ranks, normal_scores, standardise
 
-# %% ../../nbs/deepvase/10_basis.ipynb #6e4199c9
-@njit(cache=True)
+# %% ../../nbs/deepvase/10_basis.ipynb #33e9ef2f
+@njit(cache=True, fastmath=True)
+def _gram_schmidt(out: Array, size: int) -> int:
+    """Make the rows after the first `size` orthonormal, in place; return how many rows are left."""
+    for i in range(size, len(out)):
+        row, length, left = out[i], 0.0, 0.0
+        for m in range(len(row)):
+            length += row[m] ** 2
+        for _ in range(2):  # the second pass repairs rounding, where much was cancelled
+            for k in range(size):
+                earlier, along = out[k], 0.0
+                for m in range(len(row)):
+                    along += earlier[m] * row[m]
+                for m in range(len(row)):
+                    row[m] -= along * earlier[m]
+            left = 0.0
+            for m in range(len(row)):
+                left += row[m] ** 2
+            if left > 0.01 * length:
+                break
+        if left > 1e-10 * length and length > 1e-18:
+            kept, scale = out[size], left**-0.5
+            for m in range(len(row)):
+                row[m] *= scale
+            for m in range(len(row) if size < i else 0):
+                kept[m] = row[m]
+            size += 1
+    return size
+
+
 def extend(basis: Array, rows: Array) -> Array:
     """The orthonormal `basis` (k, n), followed by what `rows` (m, n) add to its span."""
-    out = np.empty((len(basis) + len(rows), rows.shape[1]))
-    size = len(basis)
-    out[:size] = basis
-    for i in range(len(rows)):
-        row = rows[i].copy()
-        length = np.sqrt(row @ row)
-        for _ in range(2 if size else 0):  # the second pass repairs rounding, where much was cancelled
-            row -= (out[:size] @ row) @ out[:size]
-            if row @ row > 0.01 * length**2:
-                break
-        left = np.sqrt(row @ row)
-        if left > 1e-5 * length and length > 1e-9:
-            out[size] = row / left
-            size += 1
-    return out[:size]
+    out = np.concatenate([basis, rows], out=np.empty((len(basis) + len(rows), rows.shape[1])))
+    return out[: _gram_schmidt(out, len(basis))]
 
 
 def span(rows: Array) -> Array:
     """An orthonormal basis for a constant and `rows`, the constant first."""
     n = rows.shape[1]
-    return extend(np.full((1, n), n**-0.5), np.ascontiguousarray(rows))
+    return extend(np.full((1, n), n**-0.5), rows)
 
-# %% ../../nbs/deepvase/10_basis.ipynb #9f3abbfb
+# %% ../../nbs/deepvase/10_basis.ipynb #1a88bc76
 GAUSSIAN_ENOUGH = 6.0  # log-likelihood units; Gaussian samples gain more about once in a hundred
 
 
@@ -55,16 +70,26 @@ def _knots(n: int) -> Array:
     return np.round(ndtr(grid) * n - 0.5).astype(int)
 
 
-@njit(cache=True)
+@njit(cache=True, fastmath=True)
 def _free_form_gain(x: Array, ranks: Array, quantiles: Array) -> float:
-    knots = np.unique(x[ranks])
-    stops = np.searchsorted(x, knots, side="right")
-    heights = quantiles[np.searchsorted(x, knots) + stops]
-    gain, stops[0] = len(x) * (np.log(x.std() + 1e-300) + 0.5) - (len(knots) - 2) / 2, 0
-    for k in range(len(knots) - 1):
-        slope = (heights[k + 1] - heights[k]) / (knots[k + 1] - knots[k])
-        mapped = heights[k] + slope * (x[stops[k] : stops[k + 1]] - knots[k])
-        gain += len(mapped) * np.log(slope) - mapped @ mapped / 2
+    n, total, square = len(x), 0.0, 0.0
+    for value in x:
+        total, square = total + (value - x[n // 2]), square + (value - x[n // 2]) ** 2
+    gain, done, stop, knot, height = n * (np.log(square / n - (total / n) ** 2 + 1e-300) + 1) / 2 + 0.5, 0, 0, 0.0, 0.0
+    for rank in ranks:
+        if rank < stop:  # tied with the last knot
+            continue
+        is_first, first, stop = stop == 0, rank, rank
+        while first > 0 and x[first - 1] == x[rank]:
+            first -= 1
+        while stop < n and x[stop] == x[rank]:
+            stop += 1
+        if not is_first:
+            slope = (quantiles[first + stop] - height) / (x[rank] - knot)
+            for value in x[done:stop]:
+                gain -= (height + slope * (value - knot)) ** 2 / 2
+            gain, done = gain + (stop - done) * np.log(slope) - 0.5, stop
+        knot, height = x[rank], quantiles[first + stop]
     return gain
 
 
@@ -72,7 +97,7 @@ def non_normality(values: Array) -> float:
     """The log-likelihood that a free-form density gains over a Gaussian."""
     return float(_free_form_gain(np.sort(values), _knots(len(values)), half_ranks(len(values))))
 
-# %% ../../nbs/deepvase/10_basis.ipynb #cf6a2235
+# %% ../../nbs/deepvase/10_basis.ipynb #302d2b27
 SIZES = {1: 0.55, 2: 0.15, 4: 0.1, 8: 0.04, 12: 0.015, 20: 0.005}  # curves used: share of the error budget
 
 
@@ -86,7 +111,7 @@ def curves(raw: Array, scores: Array) -> Array:
     waves = np.cos(np.pi * np.arange(1, count + 1)[:, None] * position)
     return span(np.vstack([powers, waves]))[1 : count + 1]
 
-# %% ../../nbs/deepvase/10_basis.ipynb #d6a04292
+# %% ../../nbs/deepvase/10_basis.ipynb #be3cb6b7
 @dataclass(frozen=True, eq=False)
 class Column:
     """A variable, ready for regression."""
@@ -119,7 +144,7 @@ class Column:
         shares = {size: share for size, share in SIZES.items() if size < width}
         return shares | {width: sum(SIZES.values()) - sum(shares.values())}
 
-# %% ../../nbs/deepvase/10_basis.ipynb #be3cb6b7
+# %% ../../nbs/deepvase/10_basis.ipynb #616287cd
 SCALE_COST = 2.0  # log-likelihood units that the raw scale must gain to be preferred
 
 
@@ -150,7 +175,7 @@ def encode(variable: Variable) -> Column:
     factors = spread(np.array([scores, raw]))
     return Column(variable, family, present, spread(block), factors, spread(response), np.array(offsets))
 
-# %% ../../nbs/deepvase/10_basis.ipynb #bade4e56
+# %% ../../nbs/deepvase/10_basis.ipynb #4506549a
 Term = tuple[int, int, int]  # (j, -1, size): curves of j; (j, k, scale): the product of j and k, with j < k
 
 

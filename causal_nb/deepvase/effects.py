@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['inputs_at', 'Fit', 'fit_target', 'held_out_loss', 'is_curved', 'Effect', 'with_line', 'describe_link']
 
-# %% ../../nbs/deepvase/18_effects.ipynb #41b5d2fb
+# %% ../../nbs/deepvase/18_effects.ipynb #bae198f1
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -20,7 +20,7 @@ from .likelihood import contrasts, log_chances, multinomial
 from .score import Model
 from .tests import at_least, take_out
 
-# %% ../../nbs/deepvase/18_effects.ipynb #b966e5e2
+# %% ../../nbs/deepvase/18_effects.ipynb #97370f34
 def inputs_at(design: Design, model: Model, rows: Array, source: int = -1, value: float = 0.0) -> Array:
     """The model's inputs (k, rows), a constant first, with column `source` set to `value`."""
     count = np.count_nonzero(rows) if rows.dtype == bool else len(rows)
@@ -44,7 +44,7 @@ def inputs_at(design: Design, model: Model, rows: Array, source: int = -1, value
             )
     return np.vstack(parts)
 
-# %% ../../nbs/deepvase/18_effects.ipynb #d0a57405
+# %% ../../nbs/deepvase/18_effects.ipynb #71549539
 @dataclass(frozen=True, eq=False)
 class Fit:
     """Coefficients with their covariance; `levels` is 0 for a numeric target."""
@@ -73,7 +73,7 @@ def fit_target(values: Array, inputs: Array, levels: int) -> Fit:
     weights[0] += values.mean()
     return Fit(weights, (pull * left**2) @ pull.T, 0)
 
-# %% ../../nbs/deepvase/18_effects.ipynb #313e0c33
+# %% ../../nbs/deepvase/18_effects.ipynb #99af05b8
 def held_out_loss(values: Array, inputs: Array, levels: int) -> float:
     """Summed squared error, or minus the log-likelihood, on rows not used for the fit."""
     if not levels:
@@ -86,11 +86,11 @@ def held_out_loss(values: Array, inputs: Array, levels: int) -> float:
         loss -= np.maximum(logs[values[out].astype(int), np.arange(out.sum())], -np.log(len(values))).sum()
     return loss
 
-# %% ../../nbs/deepvase/18_effects.ipynb #30f3b7f0
+# %% ../../nbs/deepvase/18_effects.ipynb #093eef79
 def is_curved(values: Array, straight: Array, bends: Array, levels: int, expected: bool = False) -> bool:
     """Whether the inputs `bends` add to `straight`; a bend is `expected` if the search chose one."""
     base = span(straight[1:])
-    basis = extend(base, np.ascontiguousarray(bends)) * np.sqrt(len(values))
+    basis = extend(base, bends) * np.sqrt(len(values))
     added = len(basis) - len(base)
     if not added:
         return False
@@ -103,7 +103,7 @@ def is_curved(values: Array, straight: Array, bends: Array, levels: int, expecte
     plain = total @ total / (left @ left + 1e-300) * expected  # more power, but assumes even noise
     return bool(chdtrc(added, max(plain, total @ np.linalg.lstsq(scores @ scores.T, total)[0])) < 0.01)
 
-# %% ../../nbs/deepvase/18_effects.ipynb #7d5aa16b
+# %% ../../nbs/deepvase/18_effects.ipynb #459e6ca8
 @dataclass(frozen=True, eq=False)
 class Effect:
     """The size and shape of one link."""
@@ -137,7 +137,7 @@ def _contrast(fit: Fit, low: Array, high: Array, reach: float) -> tuple[float, f
     error = reach * np.sqrt(max(slope @ fit.covariance @ slope, 0) + change.var() / len(change))
     return change.mean(), change.mean() - error, change.mean() + error
 
-# %% ../../nbs/deepvase/18_effects.ipynb #459e6ca8
+# %% ../../nbs/deepvase/18_effects.ipynb #d2d6d606
 def describe_link(design: Design, target: int, model: Model, source: int) -> Effect:
     """The effect of `source` on `target`, adjusted for the other terms of `model`."""
     cause, outcome = design.columns[source], design.columns[target]

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MAX_COLUMNS', 'prepare', 'DeepVASE']
 
-# %% ../../nbs/deepvase/20_estimator.ipynb #a59ca507
+# %% ../../nbs/deepvase/20_estimator.ipynb #411e068b
 import warnings
 from collections.abc import Hashable, Mapping
 from pathlib import Path
@@ -14,12 +14,12 @@ from typing import Any, Self
 import networkx as nx
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import threadpool_limits
 
 from ..core.columns import TypedTable, as_frame, type_table, without_copies
 from ..core.errors import InputError, check_choice, check_count, check_memory, check_share, listing
+from ..core.estimator import Estimator
 from ..core.knowledge import Constraints, Knowledge
 from . import export, stability, tables
 from .basis import Design, encode
@@ -27,7 +27,7 @@ from .discovery import all_pairs, canonical_order, one_target
 from .findings import Finding
 from .score import Model
 
-# %% ../../nbs/deepvase/20_estimator.ipynb #cf661f8b
+# %% ../../nbs/deepvase/20_estimator.ipynb #281b15a1
 MAX_COLUMNS = {"all pairs": 2_000, "one target": 10_000}
 
 
@@ -62,8 +62,8 @@ def prepare(
         warnings.warn(f"Columns left out: {reasons}.", stacklevel=3)
     return typed, copies
 
-# %% ../../nbs/deepvase/20_estimator.ipynb #1d7d3205
-class DeepVASE(BaseEstimator):
+# %% ../../nbs/deepvase/20_estimator.ipynb #d3fa0f58
+class DeepVASE(Estimator):
     """A causal graph from a table of mixed types, after Fan et al. (2023).
 
     Parameters
@@ -87,6 +87,8 @@ class DeepVASE(BaseEstimator):
     columns_ : each column's type, its missing cells, and why it was left out, if it was.
     stability_ : how often each link, and each direction, comes back in resamples.
     """
+
+    _result = "edges_"
 
     def __init__(
         self,
@@ -119,7 +121,7 @@ class DeepVASE(BaseEstimator):
 
     def fit(self, table: Any, target: Hashable = None) -> Self:
         """Find the links among all columns of `table`, or only those of the column named `target`."""
-        self._check_settings()
+        self.check_settings()
         if not isinstance(target, Hashable):
             raise InputError("`target` is the name of a column. Put the outcome in the table and name it.")
         knowledge = self.knowledge or Knowledge()
@@ -137,8 +139,8 @@ class DeepVASE(BaseEstimator):
         self.stability_ = stability.bootstrap(self, typed) if self.n_bootstrap else None
         return self
 
-    def _check_settings(self) -> None:
-        check_choice("preset", self.preset, ("default", "paper"))
+    def check_settings(self) -> None:
+        super().check_settings()
         check_choice("threshold", self.threshold, ("T+", "T"))
         check_share("fdr", self.fdr)
         if not isinstance(self.knowledge, Knowledge | None):
@@ -204,10 +206,3 @@ class DeepVASE(BaseEstimator):
 
         check_is_fitted(self)
         return summarise(self)
-
-    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, str]:
-        if not hasattr(self, "edges_"):
-            return super()._repr_mimebundle_(**kwargs)
-        from causal_nb.core.style import mime_bundle
-
-        return mime_bundle(self.summary(), self.edges_)

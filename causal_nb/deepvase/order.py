@@ -6,7 +6,7 @@
 __all__ = ['CROWDED', 'MAX_KICKS', 'MAX_LOOKS', 'MAX_FITS', 'candidates', 'has_waves', 'local_scorers', 'OrderSearch',
            'CheckedSearch']
 
-# %% ../../nbs/deepvase/15_order.ipynb #835e3411
+# %% ../../nbs/deepvase/15_order.ipynb #4f668a73
 from collections import deque
 from collections.abc import Iterable, Sequence
 
@@ -18,7 +18,7 @@ from ..core.knowledge import Constraints
 from .basis import Column, Design, Term, variables_of
 from .score import GENTLE, TIE, Model, ParentScore, bits, price, select
 
-# %% ../../nbs/deepvase/15_order.ipynb #aa2bd2a4
+# %% ../../nbs/deepvase/15_order.ipynb #f9887d91
 def candidates(design: Design, target: int, alpha: float) -> tuple[set[int], list[Term]]:
     """Columns that may be linked with `target`, and products that may act on it."""
     pool = [j for j in range(len(design.columns)) if j != target]
@@ -48,7 +48,7 @@ def local_scorers(
         scorers.append(ParentScore(design, column, pool, products[j], alpha, gentle))
     return scorers
 
-# %% ../../nbs/deepvase/15_order.ipynb #75dd396b
+# %% ../../nbs/deepvase/15_order.ipynb #cd772e75
 MAX_KICKS = 300
 MAX_LOOKS = 40_000  # no more shuffling once this many models have been scored
 
@@ -65,19 +65,20 @@ class OrderSearch:
                 pools[k].add(j)
         self.near = [sorted(pool) for pool in pools]
         start = nx.lexicographical_topological_sort(nx.from_numpy_array(rules.before, create_using=nx.DiGraph))
-        self.place = np.argsort(list(start)).astype(float)
+        self.put(np.argsort(list(start)).astype(float))
+
+    def put(self, place: Array) -> None:
+        """Give every column its place; `earlier[j]` has a bit for each candidate that stands before column j."""
+        self.place, at = place, place.tolist()
+        self.earlier = [sum([1 << k for k in near if at[k] < at[j]]) for j, near in enumerate(self.near)]
 
     def score(self, j: int, earlier: int) -> tuple[float, Model]:
         """The best score and model of `j` after the columns `earlier`."""
         return self.scorers[j].best(earlier & self.usable[j])
 
-    def earlier(self, j: int) -> int:
-        """The candidates that stand before `j`."""
-        return bits([k for k in self.near[j] if self.place[k] < self.place[j]])
-
     def models(self) -> list[tuple[float, Model]]:
         """Every column's score and model in the present order."""
-        return [self.score(j, self.earlier(j)) for j in range(len(self.near))]
+        return [self.score(j, earlier) for j, earlier in enumerate(self.earlier)]
 
     def bounds(self, j: int) -> tuple[float, float]:
         """The places between which knowledge lets `j` move."""
@@ -86,25 +87,26 @@ class OrderSearch:
 
     def move(self, j: int) -> list[int]:
         """Put `j` in its best place; return the columns that it passed."""
-        low, high = self.bounds(j)
-        line = sorted((k for k in self.near[j] if low < self.place[k] < high), key=self.place.__getitem__)
-        passed, others = bits([k for k in self.near[j] if self.place[k] <= low]), 0.0
+        (low, high), at, own = self.bounds(j), self.place.tolist(), 1 << j
+        line = sorted([k for k in self.near[j] if low < at[k] < high], key=at.__getitem__)
+        passed, others = bits([k for k in self.near[j] if at[k] <= low]), 0.0
         totals = [self.score(j, passed)[0]]
         for k in line:
-            if self.usable[k] >> j & 1:
-                earlier = self.earlier(k)
-                others += self.score(k, earlier & ~(1 << j))[0] - self.score(k, earlier | 1 << j)[0]
+            if self.usable[k] & own:
+                others += self.score(k, self.earlier[k] & ~own)[0] - self.score(k, self.earlier[k] | own)[0]
             passed |= 1 << k
             totals.append(others + self.score(j, passed)[0])
-        now = sum(self.place[k] < self.place[j] for k in line)
-        best = next(i for i, total in enumerate(totals) if total > max(totals) - TIE)
+        now, highest = sum([at[k] < at[j] for k in line]), max(totals)
+        best = next(i for i, total in enumerate(totals) if total > highest - TIE)
         if totals[best] <= totals[now] + 100 * TIE:
             return []
-        marks = [low, *self.place[line], high]
-        following = self.place[self.place > marks[best]].min(initial=high)
-        self.place[j] = (marks[best] + following) / 2
+        after = at[line[best - 1]] if best else low
+        self.place[j] = (after + self.place[self.place > after].min(initial=high)) / 2
         self.place = self.place.argsort().argsort().astype(float)
-        return line[min(now, best) : max(now, best)]
+        for k in (crossed := line[min(now, best) : max(now, best)]):
+            self.earlier[j] ^= 1 << k
+            self.earlier[k] ^= own
+        return crossed
 
     def settle(self, columns: Iterable[int]) -> float:
         """Move these columns, and any they disturb, until none gains; return the total score."""
@@ -120,20 +122,21 @@ class OrderSearch:
         for centre in np.tile(rng.permutation(columns), rounds)[:MAX_KICKS].astype(int).tolist():
             if self.spent or sum(len(scorer.looks) for scorer in self.scorers) > MAX_LOOKS:
                 break
-            kept, models = self.place.copy(), self.models()
+            kept, models = (self.place.copy(), self.earlier), self.models()
             group = [centre, *variables_of(models[centre][1])]
             group += [k for k in self.near[centre] if centre in variables_of(models[k][1])]
             for j in rng.permutation(group):
                 self.place[j] = rng.uniform(*self.bounds(j))
+            self.put(self.place)
             total = self.settle(dict.fromkeys([*(k for j in group for k in variables_of(models[j][1])), *group]))
             if total > best - 100 * TIE:
                 best = max(best, total)
             else:
-                self.place = kept
+                self.place, self.earlier = kept
         self.settle(columns)
         return self.place.argsort()
 
-# %% ../../nbs/deepvase/15_order.ipynb #5441fa1d
+# %% ../../nbs/deepvase/15_order.ipynb #059f2a82
 MAX_FITS = 2500
 
 
@@ -150,7 +153,8 @@ class CheckedSearch(OrderSearch):
             for scorer, pool in zip(first.scorers, pools, strict=True)
         ]
         super().__init__(local_scorers(first.scorers[0].design, pools, products, alpha), first.rules)
-        self.place, self.fits = first.place.copy(), 0
+        self.put(first.place.copy())
+        self.fits = 0
 
     def score(self, j: int, earlier: int) -> tuple[float, Model]:
         model = super().score(j, earlier)[1]

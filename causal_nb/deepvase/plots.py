@@ -16,7 +16,7 @@ from matplotlib.lines import Line2D
 
 from ..core.columns import Array
 from ..core.errors import check_choice
-from ..core.style import BLUE, GREEN, GREY, ORANGE, PALETTE, label, panels
+from ..core.style import BLUE, GREEN, GREY, ORANGE, PALETTE, label, notice, panels
 
 # %% ../../nbs/deepvase/23_plots.ipynb #9776f7cd
 def layout(graph: nx.Graph, boxes: Array, page: Array) -> Array:
@@ -40,13 +40,6 @@ COLOURS = {"linear": BLUE, "nonlinear": ORANGE}
 MAX_NODES = 120
 
 
-def _notice(text: str, ax: Axes | None = None) -> Axes:
-    ax = ax or panels(size=(6, 0.5))[0]
-    ax.text(0.5, 0.5, text, ha="center", va="center", color=GREY, transform=ax.transAxes)
-    ax.set_axis_off()
-    return ax
-
-
 def _part(edges: pd.DataFrame, around: Hashable, steps: int) -> nx.Graph:
     """The links to draw: those near `around`, and the strongest first if there are too many columns."""
     whole = nx.Graph(zip(edges["source"], edges["target"], strict=True))
@@ -66,7 +59,7 @@ def plot_graph(
         check_choice("column", around, names)
     graph = _part(edges, around, steps)
     if not graph:
-        return _notice("No link was found.", ax)
+        return notice("No link was found.", ax)
     width = float(np.clip(1.7 * len(graph) ** 0.5 + 1.5, 6, 14))
     ax = ax or panels(size=(width, width * (0.72 if len(graph) > 6 else 0.45)))[0]
     page = np.multiply(ax.get_position().size, ax.figure.bbox.size) / ax.figure.dpi
@@ -97,7 +90,7 @@ def plot_effects(edges: pd.DataFrame) -> Array:
     """Each effect with its 95% interval, one panel per target."""
     groups = list(edges.dropna(subset="effect").groupby("target", sort=False))
     if not groups:
-        return np.array([_notice("No link has an effect that one number describes.")])
+        return np.array([notice("No link has an effect that one number describes.")])
     tallest = max(len(group) for _, group in groups)
     axes = panels(len(groups), 3, (5.5 if len(groups) == 1 else 3.3, 0.9 + 0.28 * tallest))
     for ax, (target, group) in zip(axes, groups, strict=True):
@@ -129,8 +122,8 @@ def _draw_curve(ax: Axes, curve: pd.DataFrame, colour: str, name: str, shift: fl
 def plot_curves(edges: pd.DataFrame, curves: pd.DataFrame) -> Array:
     """One panel per link, with a 95% band."""
     if edges.empty:
-        return np.array([_notice("No link was found.")])
-    axes, explained = panels(len(edges)), set()
+        return np.array([notice("No link was found.")])
+    axes, explained = panels(len(edges)), {}
     for ax, e in zip(axes, edges.to_dict("records"), strict=True):
         own = curves[(curves["source"] == e["source"]) & (curves["target"] == e["target"])]
         levels = list(own.groupby("level", sort=False))
@@ -139,12 +132,16 @@ def plot_curves(edges: pd.DataFrame, curves: pd.DataFrame) -> Array:
             _draw_curve(ax, curve, colour, label(level, 14), 0.6 * ((k + 0.5) / len(levels) - 0.5))
         name = label(e["target"], 18)
         if len(levels) > 1 and name not in explained:
-            ax.legend(fontsize=7, framealpha=0.7, edgecolor="none")
-            explained.add(name)
+            explained[name] = ax.get_legend_handles_labels()
         if levels and levels[0][0]:
             name = f"chance of {name}" + (f" = {label(levels[0][0], 10)}" if len(levels) == 1 else "")
         ax.set(xlabel=label(e["source"]), ylabel=name)
         ax.set_title(f"{e['shape']}, explains {e['importance']:.1%}", size=9, color=GREY)
+    if len(explained) == 1:  # one key under the figure serves all panels
+        ((name, key),) = explained.items()
+        axes[0].figure.legend(*key, title=name, loc="outside lower center", ncols=min(len(key[1]), 6), frameon=False)
+    for ax in (ax for ax in axes if len(explained) > 1 and len(ax.lines) > 1):
+        ax.legend(fontsize=7, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
     return axes
 
 # %% ../../nbs/deepvase/23_plots.ipynb #7a46861c

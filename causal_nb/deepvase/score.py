@@ -6,10 +6,11 @@
 __all__ = ['Model', 'SHORT_LIST', 'GENTLE', 'TIE', 'share', 'price', 'bits', 'with_term', 'ParentScore', 'residuals',
            'promising_products', 'select', 'pruned', 'settle']
 
-# %% ../../nbs/deepvase/13_score.ipynb #caa31ca7
+# %% ../../nbs/deepvase/13_score.ipynb #33f99162
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import accumulate
 
 import numpy as np
 from scipy.special import chdtri
@@ -20,7 +21,7 @@ from .basis import SIZES, Column, Design, Term, span, variables_of
 from .likelihood import best_scale, information
 from .sweep import fits_without, next_fits
 
-# %% ../../nbs/deepvase/13_score.ipynb #e6cad085
+# %% ../../nbs/deepvase/13_score.ipynb #dc2442ed
 def share(design: Design, term: Term) -> float:
     """The part of a column's error budget that goes to this term; the parts add up to 1 at most."""
     if term[1] < 0:
@@ -33,7 +34,7 @@ def price(df: int, level: float) -> float:
     """The log-likelihood that `df` columns of noise gain with probability `level`."""
     return float(chdtri(df, level) / 2)
 
-# %% ../../nbs/deepvase/13_score.ipynb #269a1d01
+# %% ../../nbs/deepvase/13_score.ipynb #0cfbf68f
 Model = tuple[Term, ...]
 SHORT_LIST = 30
 GENTLE = 4  # curves enough for any shape but a wave
@@ -47,9 +48,9 @@ def bits(columns: Iterable[int]) -> int:
 
 def with_term(model: Model, term: Term) -> Model:
     """The model with `term` added, in place of any other term of the same columns."""
-    return tuple(sorted([*(old for old in model if old[:2] != term[:2]), term]))
+    return tuple(sorted([old for old in model if old[0] != term[0] or old[1] != term[1]] + [term]))
 
-# %% ../../nbs/deepvase/13_score.ipynb #0cfbf68f
+# %% ../../nbs/deepvase/13_score.ipynb #cfb314f0
 class ParentScore:
     """The score of one response for any subset of the columns in `pool`; those in `gentle` offer few curves."""
 
@@ -148,10 +149,11 @@ class ParentScore:
         """The model without the term that pays least, if any fails to pay."""
         if len(model) > 1 and model not in self._shrunk:
             parts = [self._part(term) for term in model]
-            terms = np.repeat(np.arange(len(model)), [len(part[1]) for part in parts])
-            fits = fits_without(*self._stack(model), self.cross, terms, self.joint, self.response.offsets, self.n)
-            gains = (fits + [part[3] for part in parts] - self.cost(model) - self.look(model)[0]) / TIE
-            worst = int(gains.round().argmax())
+            stops = np.array(list(accumulate(len(part[1]) for part in parts)))
+            fits = fits_without(*self._stack(model), self.cross, stops, self.joint, self.response.offsets, self.n)
+            present = self.cost(model) + self.look(model)[0]
+            gains = [round((fit + part[3] - present) / TIE) for fit, part in zip(fits.tolist(), parts, strict=True)]
+            worst = gains.index(max(gains))
             self._shrunk[model] = model[:worst] + model[worst + 1 :] if gains[worst] > 1 else model
         return self._shrunk.get(model, model)
 
@@ -159,8 +161,12 @@ class ParentScore:
         """Grow and shrink `model`, using only the `allowed` columns, until nothing improves it."""
         score, steps = self.look(model)
         while True:
-            term = next((term for needs, term in steps if needs & allowed == needs), None)
-            other = self.shrunk(model) if term is None else with_term(model, term)
+            for needs, term in steps:
+                if needs & allowed == needs:
+                    other = with_term(model, term)
+                    break
+            else:
+                other = self.shrunk(model)
             better, steps = self.look(other)
             if better <= score + TIE:
                 return score, model
@@ -185,8 +191,8 @@ class ParentScore:
         if allowed not in self._best:
             start = tuple(t for t in self._last if allowed >> t[0] & 1 and (t[1] < 0 or allowed >> t[1] & 1))
             self._best[allowed] = self.climb(start if len(start) > 2 else (), allowed)
-        self._last = self._best[allowed][1]
-        return self._best[allowed]
+        self._last = (found := self._best[allowed])[1]
+        return found
 
     def checked(self, model: Model, shared: tuple[int, ...] = ()) -> float:
         """The score under the freer likelihoods: on rows complete for `shared`, else scaled to all rows."""
@@ -199,7 +205,7 @@ class ParentScore:
             self.checks[model, shared] = gain - self.cost(model)
         return self.checks[model, shared]
 
-# %% ../../nbs/deepvase/13_score.ipynb #2dacb757
+# %% ../../nbs/deepvase/13_score.ipynb #33d8eb95
 def residuals(design: Design, response: Column, model: Model) -> Array:
     """What the model leaves of the response on its best scale, or of each indicator."""
     basis = span(design.rows(model))
@@ -230,7 +236,7 @@ def promising_products(design: Design, left: Array, pool: Sequence[int], least: 
                 found.append((-float(gains[a, b]), (pool[a], pool[b], scale)))
     return [term for _, term in sorted(found)[:8]]
 
-# %% ../../nbs/deepvase/13_score.ipynb #33d8eb95
+# %% ../../nbs/deepvase/13_score.ipynb #987710d3
 def select(
     design: Design, response: Column, pool: Sequence[int], alpha: float, start: Model = ()
 ) -> tuple[ParentScore, Model]:
@@ -251,7 +257,7 @@ def select(
             break
     return scorer, model
 
-# %% ../../nbs/deepvase/13_score.ipynb #dcc6e9fe
+# %% ../../nbs/deepvase/13_score.ipynb #29798246
 def pruned(scorer: ParentScore, model: Model) -> Model:
     """The model with each term dropped or made smaller wherever the checked score prefers that."""
     for term in sorted(model, key=lambda term: -round(scorer.look(tuple(t for t in model if t != term))[0], 5)):
@@ -262,7 +268,7 @@ def pruned(scorer: ParentScore, model: Model) -> Model:
         model = next((m for m in options if scorer.checked(m, shared) > scorer.checked(model, shared)), model)
     return model
 
-# %% ../../nbs/deepvase/13_score.ipynb #29798246
+# %% ../../nbs/deepvase/13_score.ipynb #35ab4370
 def settle(
     design: Design, response: Column, pool: Sequence[int], alpha: float, start: Model = ()
 ) -> tuple[ParentScore, Model]:

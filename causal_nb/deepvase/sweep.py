@@ -5,37 +5,54 @@
 # %% auto #0
 __all__ = ['fits_without', 'next_fits']
 
-# %% ../../nbs/deepvase/11_sweep.ipynb #00e1fc12
+# %% ../../nbs/deepvase/11_sweep.ipynb #c176cf47
 import numpy as np
 from numba import njit
 
 from ..core.columns import Array
 
-# %% ../../nbs/deepvase/11_sweep.ipynb #511108cc
+# %% ../../nbs/deepvase/11_sweep.ipynb #2d2e20ff
 @njit(cache=True, fastmath=True)
-def _whitener(inner: Array) -> Array:
-    """Weights that turn vectors with these `inner` products into orthonormal ones, in order."""
-    weights, along = np.eye(len(inner)), np.zeros(len(inner))
-    for i in range(len(inner)):
-        left = inner[i, i]
-        for k in range(i):
-            along[k] = 0.0
+def _swept(gram: Array, chosen: Array, cross: Array, first: int, stop: int) -> tuple[Array, Array]:
+    """Weights that make the `chosen` vectors orthonormal, in order, and the responses' coordinates along those.
+
+    The vectors from `first` to `stop` are left out.
+    """
+    size = len(chosen)
+    weights, along = np.zeros((size, size)), np.zeros((size, cross.shape[1]))
+    for i in range(size):
+        left, weights[i, i] = gram[i, chosen[i]], 1.0
+        for k in range(0 if first <= i < stop else i):
+            shared = 0.0
             for m in range(k + 1):
-                along[k] += weights[k, m] * inner[i, m]
-            left -= along[k] ** 2
+                shared += weights[k, m] * gram[i, chosen[m]]
+            left -= shared**2
             for m in range(k + 1):
-                weights[i, m] -= along[k] * weights[k, m]
-        scale = 1 / np.sqrt(left) if left > 1e-8 else 0.0
+                weights[i, m] -= shared * weights[k, m]
+        scale = 1 / np.sqrt(left) if left > 1e-8 and not first <= i < stop else 0.0
         for m in range(i + 1):
             weights[i, m] *= scale
-    return weights
+            for c in range(cross.shape[1]):
+                along[i, c] += weights[i, m] * cross[chosen[m], c]
+    return weights, along
+
+
+@njit(cache=True, fastmath=True)
+def _leave(left: Array, along: Array) -> None:
+    """Write the responses' residual covariance into `left`."""
+    for c in range(len(left)):
+        for e in range(len(left)):
+            left[c, e] = 1.0 * (c == e)
+            for i in range(len(along)):
+                left[c, e] -= along[i, c] * along[i, e]
 
 
 @njit(cache=True, fastmath=True)
 def _fits(lefts: Array, joint: bool, offsets: Array, n: int) -> Array:
     """The fit for each of the responses' residual covariances `lefts`, which are overwritten."""
-    fits, count = np.full(len(lefts), 0.0 if joint else -1e300), lefts.shape[1]
+    fits, count = np.empty(len(lefts)), lefts.shape[1]
     for i in range(len(lefts)):
+        fits[i] = 0.0 if joint else -1e300
         for c in range(count):
             pivot = max(lefts[i, c, c], 1e-7)
             fit = -n / 2 * np.log(pivot)
@@ -45,20 +62,53 @@ def _fits(lefts: Array, joint: bool, offsets: Array, n: int) -> Array:
                     lefts[i, a, b] -= lefts[i, a, c] * lefts[i, c, b] / pivot
     return fits
 
-# %% ../../nbs/deepvase/11_sweep.ipynb #2d2e20ff
+# %% ../../nbs/deepvase/11_sweep.ipynb #334d37c5
 @njit(cache=True)
-def fits_without(gram: Array, chosen: Array, cross: Array, terms: Array, joint: bool, offsets: Array, n: int) -> Array:
-    """The fit without each term in turn; `terms[i]` numbers the term that `chosen[i]` belongs to."""
-    lefts = np.empty((terms[-1] + 1, cross.shape[1], cross.shape[1]))
-    inner = gram[:, chosen]
-    for term in range(len(lefts)):
-        kept = np.flatnonzero(terms != term)
-        along = _whitener(np.ascontiguousarray(inner[kept][:, kept])) @ cross[chosen[kept]]
-        lefts[term] = np.eye(cross.shape[1]) - along.T @ along
+def fits_without(gram: Array, chosen: Array, cross: Array, stops: Array, joint: bool, offsets: Array, n: int) -> Array:
+    """The fit without each term in turn; the terms' vectors end at `stops` among the `chosen`."""
+    lefts = np.empty((len(stops), cross.shape[1], cross.shape[1]))
+    for term in range(len(stops)):
+        _leave(lefts[term], _swept(gram, chosen, cross, stops[term - 1] if term else 0, stops[term])[1])
     return _fits(lefts, joint, offsets, n)
 
-# %% ../../nbs/deepvase/11_sweep.ipynb #4cd3d9e1
+# %% ../../nbs/deepvase/11_sweep.ipynb #87c1eb65
 @njit(cache=True, fastmath=True)
+def _with_blocks(swept: Array, along: Array, cross: Array, starts: Array, ends: Array) -> Array:
+    """The responses' residual covariance with one block added up to each of `ends`, and last with none."""
+    count, width, done = cross.shape[1], 0, 0
+    for block in range(len(starts) - 1):
+        width = max(width, starts[block + 1] - starts[block])
+    lefts, lower, rest = np.empty((len(ends) + 1, count, count)), np.zeros((width, width)), np.zeros((width, count))
+    left, trial = lefts[-1], np.zeros((count, count))
+    _leave(left, along)
+    for block in range(len(starts) - 1):
+        first = starts[block]
+        for a in range(starts[block + 1] - first):
+            one = np.uint64(first + a)
+            for b in range(a + 1):
+                value, other = 1.0 * (a == b), np.uint64(first + b)
+                for k in range(swept.shape[1]):  # unsigned indices let this loop use vector instructions
+                    value -= swept[one, k] * swept[other, k]
+                for i in range(b):
+                    value -= lower[a, i] * lower[b, i]
+                lower[a, b] = value * lower[b, b] if b < a else (1 / np.sqrt(value) if value > 1e-8 else 0.0)
+            for c in range(count):
+                value = cross[first + a, c]
+                for k in range(swept.shape[1]):
+                    value -= swept[one, k] * along[k, c]
+                for b in range(a):
+                    value -= lower[a, b] * rest[b, c]
+                rest[a, c] = value * lower[a, a]
+                for e in range(c + 1):
+                    trial[c, e] = trial[e, c] = (trial[c, e] if a else left[c, e]) - rest[a, c] * rest[a, e]
+            if first + a == ends[done]:
+                for c in range(count):
+                    for e in range(count):
+                        lefts[done, c, e] = trial[c, e]
+                done += 1
+    return lefts
+
+
 def next_fits(
     gram: Array, chosen: Array, cross: Array, starts: Array, ends: Array, joint: bool, offsets: Array, n: int
 ) -> tuple[float, Array]:
@@ -67,33 +117,6 @@ def next_fits(
     `gram` (k, m) and `cross` (m, responses) are inner products of the `chosen` vectors and the responses
     with all m vectors, whose blocks begin at `starts`.
     """
-    weights = _whitener(np.ascontiguousarray(gram[:, chosen]))
-    swept, along = gram.T @ weights.T, weights @ cross[chosen]
-    count, width = cross.shape[1], np.diff(starts).max()
-    left, rest = np.eye(count) - along.T @ along, cross - swept @ along
-    lefts, lower, trial, done = np.empty((len(ends) + 1, count, count)), np.zeros((width, width)), left.copy(), 0
-    lefts[-1] = left
-    for block in range(len(starts) - 1):
-        first = starts[block]
-        for a in range(starts[block + 1] - first):
-            for b in range(a + 1):
-                value, one, other = 1.0 * (a == b), np.uint64(first + a), np.uint64(first + b)
-                for k in range(swept.shape[1]):  # unsigned indices let this loop use vector instructions
-                    value -= swept[one, k] * swept[other, k]
-                for i in range(b):
-                    value -= lower[a, i] * lower[b, i]
-                lower[a, b] = value * lower[b, b] if b < a else (1 / np.sqrt(value) if value > 1e-8 else 0.0)
-            for c in range(count):
-                for b in range(a):
-                    rest[first + a, c] -= lower[a, b] * rest[first + b, c]
-                rest[first + a, c] *= lower[a, a]
-                for e in range(c + 1):
-                    before = trial[c, e] if a else left[c, e]
-                    trial[c, e] = trial[e, c] = before - rest[first + a, c] * rest[first + a, e]
-            if first + a == ends[done]:
-                for c in range(count):
-                    for e in range(count):
-                        lefts[done, c, e] = trial[c, e]
-                done += 1
-    fits = _fits(lefts, joint, offsets, n)
-    return fits[-1], fits[:-1]
+    weights, along = _swept(gram, chosen, cross, 0, 0)
+    fits = _fits(_with_blocks(gram.T @ weights.T, along, cross, starts, ends), joint, offsets, n)
+    return float(fits[-1]), fits[:-1]

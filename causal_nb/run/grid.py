@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MAX_RUNS', 'defaults_of', 'axes_of', 'read_grid']
 
-# %% ../../nbs/run/10_grid.ipynb #7db095aa
+# %% ../../nbs/run/10_grid.ipynb #af133159
 import ast
 import hashlib
 import json
@@ -22,12 +22,11 @@ import papermill
 
 from ..core.errors import InputError, check_choice
 from .folders import sha256
-from .jobs import read_toml
-from .options import TEMPLATES, completed
+from .options import TEMPLATES, completed, read_toml
 from .runs import Run, study_run, template_run
 from .settings import study_defaults
 
-# %% ../../nbs/run/10_grid.ipynb #1d8657b1
+# %% ../../nbs/run/10_grid.ipynb #52850dda
 MAX_RUNS = 10_000
 
 
@@ -67,7 +66,7 @@ def axes_of(grid: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, l
         raise InputError(f"The grid gives {total:,} runs; it must give from 1 to {MAX_RUNS:,}.")
     return axes
 
-# %% ../../nbs/run/10_grid.ipynb #605604e8
+# %% ../../nbs/run/10_grid.ipynb #457d51db
 def read_grid(notebook: str, path: Path) -> tuple[dict[str, Run], dict[str, dict[str, Any]]]:
     """By folder name: each run, and its values of the parameters that vary."""
     defaults, grid = defaults_of(notebook), read_toml(path)

@@ -15,6 +15,7 @@ from typing import Any
 
 from ..core.bundle import project_file
 from ..core.errors import InputError, listing
+from ..data.genotype_paths import genotype_files
 from .folders import read_record, sha256
 from .options import FILES, TEMPLATES, completed
 from .settings import study_defaults
@@ -31,8 +32,7 @@ class Run:
 
 @cache
 def _source(study: str, asked: str) -> str:
-    from causal_nb.data.cohorts import study_files
-    from causal_nb.data.registry import cache_folder, resolve_source
+    from causal_nb.data.registry import cache_folder, resolve_source, study_files
 
     source = resolve_source(study_files(study), asked)
     if source == "simulated":
@@ -44,7 +44,7 @@ def _source(study: str, asked: str) -> str:
 
 def study_run(study: str, parameters: Mapping[str, Any]) -> Run:
     """The run of a case study."""
-    from causal_nb.data.cohorts import study_files
+    from causal_nb.data.registry import study_files
 
     simulated = (source := _source(study, parameters["source"])) == "simulated"
     inputs = {} if simulated else {file.name: file.sha256 for file in study_files(study)}
@@ -59,8 +59,6 @@ def _hash(path: Path, changed: int) -> str:
 
 def template_run(method: str, parameters: Mapping[str, Any]) -> Run:
     """The run of a template on the files that its completed `parameters` name."""
-    from causal_nb.data.genotype_files import genotype_files
-
     files = [file for name in FILES if parameters.get(name) for file in genotype_files(parameters[name])]
     if absent := [file for file in files if not file.is_file()]:
         raise InputError(f"There is no file {listing(absent)}.")
