@@ -2,6 +2,7 @@
 
 import os
 import resource
+import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -13,7 +14,7 @@ for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "
 import pandas as pd
 from joblib import Parallel, delayed
 
-FIRST_SEED = 20_000
+FIRST_SEED = 30_000
 RESULTS = Path(__file__).parent / "results"
 
 
@@ -30,7 +31,9 @@ def timed(work, *arguments):
 
 
 def _with_peak(work, arguments):
-    return work(*arguments) | {"peak_gb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6}
+    figures = work(*arguments)
+    peak = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return figures | {"peak_gb": peak / 1e6}
 
 
 def in_fresh_process(work, *arguments):
@@ -47,3 +50,10 @@ def save(name, case, figures):
     RESULTS.mkdir(exist_ok=True)
     pd.DataFrame.from_dict(rows, orient="index").to_csv(path, index_label="case", float_format="%.4g")
     print(name, "|", case, "|", *(f"{key}={value:.3g}" for key, value in figures.items()), flush=True)
+
+
+def run_parts(*parts):
+    """Run the parts that the command line names, or all."""
+    named = {part.__name__: part for part in parts}
+    for name in sys.argv[1:] or named:
+        named[name]()

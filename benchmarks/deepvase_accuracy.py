@@ -1,10 +1,8 @@
 """Error rates, power and coverage of DeepVASE's default. Arguments pick the parts to run."""
 
-import sys
 import warnings
-from dataclasses import replace
 
-from common import repeat, save
+from common import repeat, run_parts, save
 
 # isort: split
 import numpy as np
@@ -33,23 +31,6 @@ def scored(simulate, target=None):
 def graphs():
     for kind in KINDS:
         save("deepvase_graphs", kind, repeat(scored(lambda s, k=kind: simulate_graph(kind=k, seed=s)), 50))
-
-
-def harder():
-    cases = {f"linear, {noise} noise": {"kind": "linear", "noise": noise} for noise in ("skewed", "growing")}
-    cases |= {"additive, heavy noise": {"noise": "heavy"}, "clinical, 200 rows": {"kind": "clinical", "n": 200}}
-    for case, settings in cases.items():
-        save("deepvase_graphs", case, repeat(scored(lambda s, k=settings: simulate_graph(seed=s, **k)), 20))
-
-
-def batches():
-    """The assumption of no hidden cause is broken: six unrecorded batches shift every column."""
-
-    def simulate(seed):
-        simulation, rng = simulate_graph(2000, 8, 10, seed=seed), np.random.default_rng(seed)
-        return replace(simulation, table=simulation.table + rng.normal(0, 4, (6, 8))[rng.integers(6, size=2000)])
-
-    save("deepvase_graphs", "8 variables in hidden batches", repeat(scored(simulate), 20))
 
 
 def targets():
@@ -121,6 +102,4 @@ def coverage():
 
 
 if __name__ == "__main__":
-    for part in (coverage, shuffled, graphs, planted, targets, harder, batches):
-        if part.__name__ in sys.argv or len(sys.argv) == 1:
-            part()
+    run_parts(coverage, shuffled, graphs, planted, targets)

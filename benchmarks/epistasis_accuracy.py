@@ -1,16 +1,13 @@
 """Prediction, power and error rates of Epistasis. Arguments pick the parts to run."""
 
-import sys
 import warnings
 
-from common import repeat, save
+from common import repeat, run_parts, save
 
 # isort: split
 import numpy as np
-import pandas as pd
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
-from sklearn.linear_model import LassoCV
 from sklearn.metrics import r2_score
 
 from causal_nb import Epistasis
@@ -18,8 +15,6 @@ from causal_nb.data.genomes import load_cross, load_genomes
 from causal_nb.data.genotypes import as_genotypes
 from causal_nb.epistasis.loci import Loci
 from causal_nb.epistasis.simulate import score_loci, significant_loci, simulate_trait
-
-SIX_TRAITS = ("Magnesium_Sulfate", "Maltose", "Indoleacetic_Acid", "Copper", "Formamide", "Lithium_Chloride")
 
 
 def fit(genotypes, trait, **settings):
@@ -64,32 +59,6 @@ def real_genomes(runs=50):
         save("epistasis_planted", f"{model} with 5 loci on 1,092 human genomes", repeat(trial, runs))
 
 
-def bloom():
-    """Every fifth segregant is held out, from the first; then each of the other four fifths."""
-    from lightgbm import LGBMRegressor
-
-    data = load_cross("real")
-    x = data.genotypes.dosages()
-    trees = LGBMRegressor(
-        n_estimators=300, learning_rate=0.03, num_leaves=8, colsample_bytree=0.2, n_jobs=1, verbose=-1
-    )
-
-    def scores(name, start):
-        trait = data.traits[name].reindex(data.genotypes.samples)
-        held_out = np.arange(len(trait)) % 5 == start
-        train, test = (trait.notna().to_numpy() & (held_out == side) for side in (False, True))
-        figures = {"r2": r2_score(trait[test], fit(data.genotypes[train], trait[train]).predict(data.genotypes[test]))}
-        for peer, other in (("lasso_r2", LassoCV(alphas=8, eps=0.08, cv=3, tol=1e-2)), ("lightgbm_r2", trees)):
-            figures[peer] = r2_score(trait[test], other.fit(x[train], trait[train]).predict(x[test]))
-        return figures
-
-    for start in range(5):
-        table = pd.DataFrame([scores(name, start) for name in SIX_TRAITS], SIX_TRAITS)
-        for name in SIX_TRAITS if not start else ():
-            save("epistasis_bloom", name, table.loc[name].to_dict())
-        save("epistasis_bloom", f"mean, held out from segregant {start + 1}", table.mean().to_dict())
-
-
 def ancestry(runs=200):
     people = load_genomes("real")
     axes = PCA(6, whiten=True, random_state=0).fit_transform(Loci(people).columns(range(people.shape[1])).T)
@@ -131,6 +100,4 @@ def phantoms(runs=200):
 
 
 if __name__ == "__main__":
-    for part in (phantoms, bloom, planted, ancestry, real_genomes):
-        if part.__name__ in sys.argv or len(sys.argv) == 1:
-            part()
+    run_parts(phantoms, planted, ancestry, real_genomes)

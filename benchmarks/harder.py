@@ -1,14 +1,15 @@
 """Cases that no default was tuned on. Arguments pick the parts to run."""
 
-import sys
 import warnings
+from functools import partial
 
-from common import repeat, save
+from common import repeat, run_parts, save
 
 # isort: split
 import networkx as nx
 import numpy as np
 import pandas as pd
+from scipy.special import expit
 
 from causal_nb import CoOL, DeepVASE, Epistasis
 from causal_nb.data.genotype_twins import cross
@@ -28,26 +29,48 @@ def hubs(seed):
     return pd.DataFrame(columns).sample(frac=1, axis=1, random_state=seed), truth
 
 
-def dense(seed):
-    simulation = simulate_graph(p=30, edges=105, seed=seed)
+def random_graph(seed, **settings):
+    simulation = simulate_graph(seed=seed, **{"p": 30, "edges": 45} | settings)
     return simulation.table, simulation.truth
 
 
 def hidden(seed):
     """The three variables with most children are not recorded."""
-    simulation = simulate_graph(p=33, edges=50, seed=seed)
-    gone = sorted(simulation.truth, key=simulation.truth.out_degree)[-3:]
-    return simulation.table.drop(columns=gone), simulation.truth.subgraph(set(simulation.truth) - set(gone))
+    table, truth = random_graph(seed, p=33, edges=50)
+    gone = sorted(truth, key=truth.out_degree)[-3:]
+    return table.drop(columns=gone), truth.subgraph(set(truth) - set(gone))
 
 
-def graphs(runs=10):
-    for case, simulate in {"hubs": hubs, "105 arrows": dense, "three hidden causes": hidden}.items():
+def batches(seed):
+    """Six unrecorded batches shift every column."""
+    (table, truth), rng = random_graph(seed, n=2000, p=8, edges=10), np.random.default_rng(seed)
+    return table + rng.normal(0, 4, (6, 8))[rng.integers(6, size=2000)], truth
+
+
+def graphs(runs=50):
+    cases = {"hubs": hubs, "105 arrows": partial(random_graph, edges=105)}
+    for kind, noise in (("linear", "skewed"), ("linear", "growing"), ("additive", "growing"), ("additive", "heavy")):
+        cases[f"{kind}, {noise} noise"] = partial(random_graph, kind=kind, noise=noise)
+    cases |= {f"{kind}, 200 rows": partial(random_graph, kind=kind, n=200) for kind in ("product", "clinical")}
+    for case, simulate in (cases | {"three hidden causes": hidden, "8 variables in hidden batches": batches}).items():
 
         def trial(seed, simulate=simulate):
             table, truth = simulate(seed)
             return vars(score_graph(DeepVASE().fit(table).edges_, truth))
 
-        save("deepvase_graphs", f"30 variables, {case}", repeat(trial, runs))
+        save("deepvase_harder", case, repeat(trial, runs))
+
+
+def rare_events(runs=200):
+    """Two of 30 correlated, skewed columns raise the risk of an outcome that about 2% of 3,000 people have."""
+
+    def trial(seed):
+        rng = np.random.default_rng(seed)
+        z = (rng.normal(size=(3000, 30)) + rng.normal(size=(3000, 1))) / np.sqrt(2)
+        table = pd.DataFrame(np.exp(z)).assign(y=rng.random(3000) < expit(0.8 * (z[:, 0] + z[:, 1]) - 4.7))
+        return vars(score_graph(DeepVASE().fit(table, "y").edges_, nx.DiGraph([(0, "y"), (1, "y")]), "y"))
+
+    save("deepvase_targets", "2 causes of a 2% outcome, n = 3,000, p = 30", repeat(trial, runs))
 
 
 def rare_alleles(runs=200):
@@ -87,6 +110,4 @@ def rare_outcomes(runs=200):
 
 
 if __name__ == "__main__":
-    for part in (rare_outcomes, rare_alleles, strong_linkage, graphs):
-        if part.__name__ in sys.argv or len(sys.argv) == 1:
-            part()
+    run_parts(rare_outcomes, rare_events, rare_alleles, strong_linkage, graphs)

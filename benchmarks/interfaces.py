@@ -1,12 +1,15 @@
 """Wall-clock seconds through the interfaces that users call, and the overhead of sweeps. Run it on a quiet machine."""
 
+import io
+import json
 import os
 import subprocess
 import sys
+from functools import wraps
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from common import FIRST_SEED, save, timed
+from common import FIRST_SEED, run_parts, save, timed
 
 # isort: split
 import distributed
@@ -20,9 +23,19 @@ from causal_nb.d2cl.simulate import simulate_screen
 from causal_nb.data.genotype_twins import unrelated
 from causal_nb.deepvase.simulate import simulate_graph
 from causal_nb.epistasis.simulate import simulate_trait
+from causal_nb.run.page import render
 
 BIN = Path(sys.executable).parent
 SIZES = {"small": 0.1, "usual": 1, "tenfold": 10}
+
+
+def in_scratch(part):
+    @wraps(part)
+    def run():
+        with TemporaryDirectory() as folder:
+            part(Path(folder))
+
+    return run
 
 
 def seconds(program, *arguments, **environment):
@@ -30,6 +43,7 @@ def seconds(program, *arguments, **environment):
     return timed(lambda: subprocess.run([BIN / program, *map(str, arguments)], check=True, **quiet))[0]
 
 
+@in_scratch
 def start(folder):
     save("interfaces_start", "import causal_nb", {"seconds": seconds("python", "-c", "import causal_nb")})
     save("interfaces_start", "causal-nb deepvase --help", {"seconds": seconds("causal-nb", "deepvase", "--help")})
@@ -75,19 +89,32 @@ def epistasis_files(folder, scale):
     )
 
 
+def draw(model):
+    np.ravel(model.plot())[0].figure.savefig(io.BytesIO())
+
+
+@in_scratch
 def methods(folder):
     for files in (deepvase_files, cool_files, d2cl_files, epistasis_files):
         for size, scale in SIZES.items():
             model, read, line, predict = files(folder, scale)
             if size == "small":
-                model.fit(*read()).plot()  # load the libraries and kernels
+                draw(model.fit(*read()))  # load the libraries and kernels
             reading, data = timed(read)
             figures = {"read": reading, "fit": timed(model.fit, *data)[0]}
-            figures |= {"predict": timed(predict, model, data)[0] if predict else np.nan, "plot": timed(model.plot)[0]}
-            figures["command"] = seconds("causal-nb", *line, "--jobs", 1, "--out", folder / "out")
+            figures |= {"predict": timed(predict, model, data)[0] if predict else np.nan, "plot": timed(draw, model)[0]}
+            if files is deepvase_files:
+                figures["resample"] = timed(model.set_params(n_bootstrap=1).fit, *data)[0] - figures["fit"]
+            figures["command"] = seconds("causal-nb", *line, "--out", folder / "out")
+            figures["render"] = timed(render, notebook := nbformat.read(folder / "out/report.ipynb", 4))[0]
+            parameters = folder / "parameters.json"
+            parameters.write_text(json.dumps(notebook.metadata.papermill.parameters))
+            template = project_file(f"nbs/templates/{line[0]}.ipynb")
+            figures["papermill"] = seconds("papermill", template, folder / "p.ipynb", "-f", parameters, "--cwd", folder)
             save("interfaces_methods", f"{line[0]}, {size}", figures)
 
 
+@in_scratch
 def sweeps(folder, runs=12):
     cell = nbformat.v4.new_code_cell("k = 1", metadata={"tags": ["parameters"]})
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python", "language": "python"}}
@@ -103,8 +130,12 @@ def sweeps(folder, runs=12):
     save("interfaces_start", f"{runs} empty runs on two Dask workers", {"seconds": took})
 
 
+@in_scratch
+def studies(folder):
+    limits = {name: str(os.cpu_count()) for name in os.environ if name.endswith("_NUM_THREADS")}
+    took = seconds("causal-nb", "run", "-p", "source=real", "--out", folder, **limits)
+    save("interfaces_start", "causal-nb run: all six studies, on two cores", {"seconds": took})
+
+
 if __name__ == "__main__":
-    for part in (start, sweeps, methods):
-        if part.__name__ in sys.argv or len(sys.argv) == 1:
-            with TemporaryDirectory() as scratch:
-                part(Path(scratch))
+    run_parts(start, sweeps, methods, studies)
