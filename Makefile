@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 export PATH := $(abspath $(BIN)):$(PATH)
 
-.PHONY: reports test lab export docs benchmark
+.PHONY: reports test lab export docs try-install benchmark benchmark-all
 
 reports: $(VENV)/.installed
 	$(BIN)/causal-nb run
@@ -25,24 +25,31 @@ export: $(VENV)/.installed-dev
 	$(BIN)/ruff format .
 	$(BIN)/nbdev-clean
 	$(BIN)/nbdev-export
-	$(BIN)/python tests/readme.py
+	$(BIN)/python tools/readme.py
 
 # Needs Quarto on the path; without it nbdev would try to install it with sudo.
 docs: $(VENV)/.installed-dev
 	@command -v quarto >/dev/null || { echo "Install Quarto first, from quarto.org or conda-forge."; exit 1; }
-	$(BIN)/nbdev-docs --n-workers 2 --skip-folder-re '^(studies|templates|[_.])'
+	PYTHONPATH=tools $(BIN)/nbdev-docs --n-workers 2 --skip-folder-re '^(studies|templates|[_.])'
 	for page in reports/*/report.html; do mkdir -p _docs/$${page%/*} && cp $$page _docs/$$page; done
-	cp CONTRIBUTING.md _docs/
+	$(BIN)/python tools/check_site.py _docs
+
+try-install: $(VENV)/.installed-dev
+	tools/try_install.sh
 
 # The peers live apart from the project's environment; adelie needs NumPy 1, and so one more.
+# QUICK=1 takes about ten minutes.
 benchmark: .venv-peers/.installed
-	for part in deepvase_accuracy deepvase_speed cool epistasis_accuracy epistasis_speed d2cl harder interfaces; do \
-		.venv-peers/bin/python benchmarks/$$part.py || exit; done
+	.venv-peers/bin/python benchmarks/compare.py $(if $(QUICK),--quick)
+
+benchmark-all: benchmark
+	for part in benchmarks/*_accuracy.py benchmarks/harder.py benchmarks/sizes.py benchmarks/interfaces.py; do \
+		PATH=$(abspath .venv-peers/bin):$$PATH python $$part || exit; done
 
 .venv-peers/.installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv-peers
 	.venv-peers/bin/pip install -c constraints.txt -e '.[dev,peers]'
-	.venv-peers/bin/pip install --no-deps pysubgroup==0.9.0  # it asks for NumPy 1, but runs on 2
+	.venv-peers/bin/pip install --no-deps pysubgroup==0.9.0 pygam==0.12.0  # both ask for older libraries, but run on these
 	$(PYTHON) -m venv .venv-peers/adelie
 	.venv-peers/adelie/bin/pip install adelie==1.1.52
 	touch $@

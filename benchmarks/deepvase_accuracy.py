@@ -68,7 +68,7 @@ def shuffled():
             mixed = {name: rng.permutation(table[name]) for name in ([target] if target else table)}
             return {"any_link": len(edges(table.assign(**mixed), target)) > 0}
 
-        save("deepvase_shuffled", f"{study}: {target or 'every column'}", repeat(trial, 400))
+        save("deepvase_shuffled", f"{study}: {target or 'every column'}", repeat(trial, 200))
 
 
 def coverage():

@@ -11,6 +11,7 @@ format:
     html-math-method: mathml
     toc: true
     css: site.css
+    grid: { sidebar-width: 250px, body-width: 960px, margin-width: 200px }
 
 website:
   title: causal_nb
@@ -34,6 +35,15 @@ website:
           - guide/departures.ipynb
           - guide/benchmarks.ipynb
           - guide/api.ipynb
+          - guide/contributing.ipynb
+      - section: Reports from real data
+        contents:
+          - { text: Sepsis, href: reports/sepsis/report.html }
+          - { text: Breast cancer, href: reports/brca/report.html }
+          - { text: Microbiome, href: reports/microbiome/report.html }
+          - { text: Mortality, href: reports/mortality/report.html }
+          - { text: Yeast knock-outs, href: reports/yeast/report.html }
+          - { text: Yeast and human genomes, href: reports/gwas/report.html }
       - section: Worked examples
         contents: [guide/sachs.ipynb, guide/paper_experiments.ipynb, guide/d2cl_experiments.ipynb, guide/epistasis_experiments.ipynb]
       - { section: DeepVASE step by step, contents: "deepvase/*.ipynb" }

@@ -75,7 +75,7 @@ def read_inputs(
     codes = np.array([exposure.code(frame[exposure.name]) for exposure in coded])
     for name, code in zip(names, codes, strict=True):
         if np.array_equal(code, events) or np.array_equal(code, 1 - events):
-            raise InputError(f"Exposure {name!r} is the outcome it Leave it out of the exposures.")
+            raise InputError(f"Exposure {name!r} is the outcome itself. Leave it out of the exposures.")
     notes = [] if diagram is None else diagram_notes(diagram, names, column.name or "outcome")
     notes += [f"Column {name} was left out: it is {reason}." for name, reason in typed.dropped.items()]
     if not used.all():
