@@ -49,11 +49,11 @@ def targets():
 def planted():
     genes, diet = (load_cohort(study, "real").table.iloc[:, :-1] for study in ("brca", "microbiome"))
     cases = {
-        "BRCA: 10 causes of mixed shapes, R² 0.85": (genes, {}),
         "BRCA: 20 weak lines, R² 0.4": (genes, {"shapes": ["line"] * 20, "r2": 0.4}),
         "microbiome: 1 line, R² 0.8": (diet, {"shapes": ["line"], "r2": 0.8}),
         "microbiome: 3 lines, R² 0.7": (diet, {"shapes": ["line"] * 3, "r2": 0.7}),
         "microbiome: 10 causes of mixed shapes, R² 0.85": (diet, {}),
+        "BRCA: 10 causes of mixed shapes, R² 0.85": (genes, {}),
     }
     for case, (inputs, settings) in cases.items():
         trial = scored(lambda seed, x=inputs, k=settings: plant_outcome(x, seed=seed, **k), "y")

@@ -11,6 +11,7 @@ format:
     html-math-method: mathml
     toc: true
     css: site.css
+    code-overflow: wrap
     grid: { sidebar-width: 250px, body-width: 960px, margin-width: 200px }
 
 website:

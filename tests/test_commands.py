@@ -63,10 +63,19 @@ def test_the_example_in_the_help_gives_a_report(tmp_path, method, table, finding
     assert done.returncode == 0, done.stderr
     page, record = (folder / "report.html").read_text(), json.loads((folder / "run.json").read_text())
     assert finding in page and "<img" in page and not re.search(r'<script|(src|href)="(?!data:)', page)
+    assert done.stdout.index("Used: ") < done.stdout.index(": wrote ")
     assert table in record["outputs"] and record["format"] == 1 and all(map(os.path.isfile, record["inputs"]))
     for name, content in contents(folder).items():
         text = re.sub(r"[A-Za-z0-9+/=]{200,}", "", content.decode())  # without the pictures
         assert not re.search(r"\b(P\d{4}|S\d{3})\b", text), name
+
+
+def test_refused_inputs_give_status_2_and_leave_no_folder(tmp_path):
+    done = command("cool", "data/clinic.csv", "--outcome", "strok")
+    assert done.returncode == 2 and done.stderr.rstrip().endswith(
+        "Error: Unknown column 'strok'. Did you mean 'stroke'?"
+    )
+    assert not done.stdout and [path.name for path in tmp_path.iterdir()] == ["data"]
 
 
 def test_an_untidy_file_with_odd_names_gives_the_same_links_and_reruns(tmp_path):

@@ -92,6 +92,14 @@ def test_a_killed_sweep_resumes_and_a_failing_run_stops_no_other(gated):
     assert "ZeroDivisionError" in Path("sweep-results/index.html").read_text()
 
 
+def test_an_interrupted_sweep_stops_without_a_traceback(gated):
+    process = subprocess.Popen([BIN / "causal-nb", *gated, "--jobs", "1"], stderr=subprocess.PIPE, text=True)
+    wait_for(lambda: 3 in started())
+    process.terminate()
+    assert "Traceback" not in process.communicate(timeout=60)[1] and process.returncode == 130
+    assert started() == [1, 2, 3]
+
+
 @pytest.mark.parametrize(
     ("grid", "message"),
     [("kk = [1]", "Did you mean 'k'?"), ("k = ['a']", "values like 1"), ("k = []", "0 runs"), ("k = [", "TOML")],
@@ -102,7 +110,8 @@ def test_a_bad_grid_starts_nothing(gated, grid, message):
     assert done.returncode == 2 and message in done.stderr and not started()
 
 
-def test_fits_agree_on_one_process_two_and_a_cluster(cluster):
+def test_fits_agree_on_one_process_two_and_a_cluster(cluster, monkeypatch):
+    monkeypatch.setattr("causal_nb.deepvase.discovery.WORTH_SPREADING", 0)
     clinic = pd.read_csv(project_file("data/clinic.csv"), nrows=400).drop(columns="patient_id")
     screen, truth = simulate_screen(p=300, n=40, known_share=0.04), simulate_trait(n=400, p=2000, s=3)
 

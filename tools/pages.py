@@ -1,9 +1,7 @@
 """How nbdev turns a notebook into a page of the site; pyproject.toml names these steps."""
 
 import ast
-import re
 
-from nbdev.config import get_config
 from nbdev.process import Processor
 from nbdev.processors import exec_show_docs
 

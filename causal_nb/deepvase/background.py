@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SHARES', 'Background', 'background_of', 'p_background']
 
-# %% ../../nbs/deepvase/10_background.ipynb #32237959
+# %% ../../nbs/deepvase/10_background.ipynb #545e45d5
 import numpy as np
 from scipy.special import chdtrc
 
@@ -15,7 +15,7 @@ from .basis import Column, Design, extend, span
 from .score import Model, residuals
 from .tests import NEAR_COPY, take_out
 
-# %% ../../nbs/deepvase/10_background.ipynb #46fe73f8
+# %% ../../nbs/deepvase/10_background.ipynb #75d07bcc
 SHARES = np.array([0, 0.03, 0.1, 0.2, 0.4, 0.8, 1.6, 4])  # the background's variance, over that of the noise
 
 
@@ -23,44 +23,40 @@ class Background:
     """Random effects of the columns `z` (p, n)."""
 
     def __init__(self, z: Array) -> None:
-        self.z = z = z / np.sqrt(len(z))
-        wide = len(z) > z.shape[1]
+        z, wide = z / np.sqrt(len(z)), len(z) > z.shape[1]
         sizes, turns = np.linalg.eigh(z.T @ z if wide else z @ z.T)
         self.sizes, turns = sizes[sizes > 1e-8], turns[:, sizes > 1e-8]
         self.axes = turns.T if wide else (turns / np.sqrt(self.sizes)).T @ z
 
-    def likelihoods(self, values: Array, inputs: Array, out: list[int]) -> Array:
-        """Log-likelihoods (`SHARES`, k) of `values` on the first 1, ..., k `inputs`, with the columns `out` removed."""
-        rows, m = np.vstack([self.z[out], inputs, values]), len(out)
+    def likelihoods(self, values: Array, inputs: Array) -> Array:
+        """Log-likelihoods (`SHARES`, k) of `values` on the first 1, ..., k `inputs`."""
+        rows, n = np.vstack([inputs, values]), len(values)
         along, plain, table = rows @ self.axes.T, rows @ rows.T, []
         for share in SHARES:
             inner = plain - (along * (1 - 1 / (1 + share * self.sizes))) @ along.T
-            removed = np.eye(m) - share * inner[:m, :m]
-            inner = inner[m:, m:] + share * inner[m:, :m] @ np.linalg.solve(removed, inner[:m, m:])
             last = np.linalg.cholesky(inner + 1e-9 * np.diag(np.diag(inner)))[-1]
             left = np.cumsum(last[:0:-1] ** 2)[::-1]
-            volume = np.log1p(share * self.sizes).sum() + np.linalg.slogdet(removed)[1]
-            table.append(-(len(values) * np.log(2 * np.pi * np.exp(1) * left / len(values)) + volume) / 2)
+            table.append(-(n * np.log(2 * np.pi * left / n) + n + np.log1p(share * self.sizes).sum()) / 2)
         return np.array(table)
 
-# %% ../../nbs/deepvase/10_background.ipynb #e2b30f7a
+# %% ../../nbs/deepvase/10_background.ipynb #8517d4dc
 def background_of(design: Design, target: int) -> Background:
-    """The background of all columns but the target and its near-copies, in the design's numbering."""
-    z = np.array([column.block[0] for column in design.columns]) * np.sqrt(design.n)
-    z[[target, *design.similar(target, NEAR_COPY)]] = 0
-    return Background(z)
+    """The background of all columns but the target and its near-copies."""
+    weights = np.sqrt(design.n / (1 + (design.likeness >= NEAR_COPY).sum(axis=1)))
+    weights[[target, *design.similar(target, NEAR_COPY)]] = 0
+    return Background(np.array([column.block[0] for column in design.columns]) * weights[:, None])
 
 
 def p_background(design: Design, background: Background, response: Column, model: Model, source: int) -> float:
     """The p-value of a column of the model beside the background; 0 if there is no background."""
     rest, own = take_out(design, model, source)
     null = span(design.rows(rest))
-    basis, out = extend(null, design.rows(own)), [source, *design.similar(source, NEAR_COPY)]
+    basis = extend(null, design.rows(own))
     lefts = residuals(design, response, rest).round(9)
     lefts = lefts if response.family == "categorical" else normal_scores(lefts[0])[None]
     if len(basis) == len(null) or len(basis) + 10 > design.n or not lefts.any(axis=1).all():
         return 0.0
-    tables = np.array([background.likelihoods(left, basis, out) for left in lefts])
+    tables = np.array([background.likelihoods(left, basis) for left in lefts])
     without, including = tables[:, :, len(null) - 1], tables[:, :, -1]
     if (without.max(axis=1) - without[:, 0]).sum() < 0.5:
         return 0.0

@@ -6,7 +6,7 @@
 __all__ = ['GAUSSIAN_ENOUGH', 'SIZES', 'SCALE_COST', 'Term', 'extend', 'span', 'non_normality', 'curves', 'Column', 'encode',
            'variables_of', 'Design']
 
-# %% ../../nbs/deepvase/05_basis.ipynb #55e8acd3
+# %% ../../nbs/deepvase/05_basis.ipynb #39f47e13
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -18,7 +18,7 @@ from scipy.special import ndtr, ndtri
 from ..core.columns import MIN_ROWS, Array, Variable
 from ..core.ranks import half_ranks, normal_scores, standardise
 
-# %% ../../nbs/deepvase/05_basis.ipynb #33e9ef2f
+# %% ../../nbs/deepvase/05_basis.ipynb #f5980a27
 @njit(cache=True, fastmath=True)
 def _gram_schmidt(out: Array, size: int) -> int:
     """Make the rows after the first `size` orthonormal, in place; return how many rows are left."""
@@ -59,7 +59,7 @@ def span(rows: Array) -> Array:
     n = rows.shape[1]
     return extend(np.full((1, n), n**-0.5), rows)
 
-# %% ../../nbs/deepvase/05_basis.ipynb #1a88bc76
+# %% ../../nbs/deepvase/05_basis.ipynb #acd1fd87
 GAUSSIAN_ENOUGH = 6.0  # log-likelihood units; Gaussian samples gain more about once in a hundred
 
 
@@ -97,7 +97,7 @@ def non_normality(values: Array) -> float:
     """The log-likelihood that a free-form density gains over a Gaussian."""
     return float(_free_form_gain(np.sort(values), _knots(len(values)), half_ranks(len(values))))
 
-# %% ../../nbs/deepvase/05_basis.ipynb #302d2b27
+# %% ../../nbs/deepvase/05_basis.ipynb #5fc492b2
 SIZES = {1: 0.55, 2: 0.15, 4: 0.1, 8: 0.04, 12: 0.015, 20: 0.005}  # curves used: share of the error budget
 
 
@@ -111,7 +111,7 @@ def curves(raw: Array, scores: Array) -> Array:
     waves = np.cos(np.pi * np.arange(1, count + 1)[:, None] * position)
     return span(np.vstack([powers, waves]))[1 : count + 1]
 
-# %% ../../nbs/deepvase/05_basis.ipynb #be3cb6b7
+# %% ../../nbs/deepvase/05_basis.ipynb #c1c2c78d
 @dataclass(frozen=True, eq=False)
 class Column:
     """A variable, ready for regression."""
@@ -144,7 +144,7 @@ class Column:
         shares = {size: share for size, share in SIZES.items() if size < width}
         return shares | {width: sum(SIZES.values()) - sum(shares.values())}
 
-# %% ../../nbs/deepvase/05_basis.ipynb #616287cd
+# %% ../../nbs/deepvase/05_basis.ipynb #ef043324
 SCALE_COST = 2.0  # log-likelihood units that the raw scale must gain to be preferred
 
 
@@ -175,7 +175,7 @@ def encode(variable: Variable) -> Column:
     factors = spread(np.array([scores, raw]))
     return Column(variable, family, present, spread(block), factors, spread(response), np.array(offsets))
 
-# %% ../../nbs/deepvase/05_basis.ipynb #4506549a
+# %% ../../nbs/deepvase/05_basis.ipynb #1749b5fa
 Term = tuple[int, int, int]  # (j, -1, size): curves of j; (j, k, scale): the product of j and k, with j < k
 
 
@@ -215,7 +215,7 @@ class Design:
         """Inner products of a term's vectors with all curves; up to about 1 GB of them are remembered."""
         j, k, detail = term
         whole = (j, k, len(self.columns[j].block) if k < 0 else detail)
-        if whole not in self._grams and len(self._grams) == max(len(self.columns) // 12, 4) and len(self.matrix) < 8000:
+        if whole not in self._grams and len(self._grams) == max(len(self.columns) // 5, 4) and len(self.matrix) < 8000:
             # So many are wanted that one symmetric product for all is quicker.
             blocks = enumerate(np.split(self.matrix @ self.matrix.T, self.starts[1:-1]))
             self._grams |= {(i, -1, len(block)): block for i, block in blocks}

@@ -6,7 +6,7 @@
 __all__ = ['BYSTANDERS', 'WORTH_SPREADING', 'PARTIAL_MARGIN', 'finding', 'control', 'canonical_order', 'discount_misfit',
            'entry_level', 'recheck_gaps', 'all_pairs', 'orient', 'spread_links', 'recheck_background', 'one_target']
 
-# %% ../../nbs/deepvase/13_discovery.ipynb #b964e532
+# %% ../../nbs/deepvase/13_discovery.ipynb #33a501a0
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -28,13 +28,13 @@ from .order import CheckedSearch, OrderSearch, candidates, local_scorers
 from .score import Model, residuals, select, settle
 from .tests import NEAR_COPY, Link, at_least, judge_all, p_value, take_out, target_stand_ins
 
-# %% ../../nbs/deepvase/13_discovery.ipynb #0393ccb4
+# %% ../../nbs/deepvase/13_discovery.ipynb #a8b89a31
 def finding(link: Link, target: int, looks: float) -> Finding:
     """A link as a finding, after paying for the number of `looks` at the pair."""
     alone = min(looks * link.p_alone, 1.0)
     return Finding(link.source, target, alone, link.p_rivals, link.terms, link.stand_ins, link.rivals)
 
-# %% ../../nbs/deepvase/13_discovery.ipynb #a6f9afce
+# %% ../../nbs/deepvase/13_discovery.ipynb #1d160b54
 BYSTANDERS = 20
 
 
@@ -47,7 +47,7 @@ def control(findings: Sequence[Finding], fdr: float, rules: Constraints) -> None
         f.found = bool(f.q_value <= fdr or rules.required[f.source, f.target] or rules.required[f.target, f.source])
         f.withheld &= not f.found
 
-# %% ../../nbs/deepvase/13_discovery.ipynb #d4f1fba9
+# %% ../../nbs/deepvase/13_discovery.ipynb #934dd4da
 def canonical_order(variables: Sequence[Variable]) -> list[int]:
     """An order of the columns that does not depend on their given order or units."""
     scores = np.zeros((len(variables), len(variables[0].values)))
@@ -61,7 +61,7 @@ def canonical_order(variables: Sequence[Variable]) -> list[int]:
     shape = (scores**2 @ np.linspace(0, 1, scores.shape[1]) / scores.shape[1]).round(8)
     return sorted(range(len(variables)), key=lambda j: (weight[j], shape[j], str(variables[j].name)))
 
-# %% ../../nbs/deepvase/13_discovery.ipynb #774eefc0
+# %% ../../nbs/deepvase/13_discovery.ipynb #93eade93
 def discount_misfit(design: Design, findings: Sequence[Finding], models: dict[int, Model]) -> bool:
     """If most models misfit, weaken each link by the log-likelihood that they leave unexplained, and say so."""
     misfits = {
@@ -76,7 +76,7 @@ def discount_misfit(design: Design, findings: Sequence[Finding], models: dict[in
         f.p_alone = float(chdtrc(1, max(chdtri(1, f.p_alone) - 2 * min(misfits[f.target], usual), 0)))
     return True
 
-# %% ../../nbs/deepvase/13_discovery.ipynb #ddb46bba
+# %% ../../nbs/deepvase/13_discovery.ipynb #74507803
 WORTH_SPREADING = 2e8  # columns times cells of the design; a smaller fit is over before workers have started
 
 
@@ -94,7 +94,7 @@ def _links_into(design: Design, target: int, pool: list[int], start: Model) -> t
         links[j] = replace(links[j], stand_ins=target_stand_ins(design, target, model, links[j]))
     return [finding(link, target, 2) for _, link in sorted(links.items())], model
 
-# %% ../../nbs/deepvase/13_discovery.ipynb #2276fdb5
+# %% ../../nbs/deepvase/13_discovery.ipynb #5c2c79da
 def recheck_gaps(design: Design, findings: Sequence[Finding], models: dict[int, Model]) -> None:
     """Test two parents of a column with missing cells given that column too.
 
@@ -138,7 +138,7 @@ def all_pairs(
         orient(design, found, models, rules, strict)
     return findings, models
 
-# %% ../../nbs/deepvase/13_discovery.ipynb #cd324955
+# %% ../../nbs/deepvase/13_discovery.ipynb #c3ddecad
 def orient(
     design: Design,
     found: Sequence[Finding],
@@ -161,7 +161,7 @@ def orient(
         f.details["margin"] = challenger.margin((f.source, f.target))
         f.basis = "data" if f.details["margin"] >= MARGIN else "undecided"
 
-# %% ../../nbs/deepvase/13_discovery.ipynb #6bf8d044
+# %% ../../nbs/deepvase/13_discovery.ipynb #8e88ea00
 def spread_links(design: Design, target: int, pool: list[int], model: Model) -> dict[int, Link]:
     """Links between the columns in `pool` and the size of the target's residual."""
     column = design.columns[target]
@@ -178,16 +178,15 @@ def spread_links(design: Design, target: int, pool: list[int], model: Model) -> 
     response = encode(Variable(None, "continuous", sizes))
     return judge_all(*select(design, response, pool, entry_level(design) / 10), [target])
 
-# %% ../../nbs/deepvase/13_discovery.ipynb #dc7f5990
-def recheck_background(design: Design, response: Column, target: int, model: Model, findings: list[Finding]) -> None:
-    """Raise `p_rivals` to the p-value beside the background."""
-    if close := [f for f in findings if f.rivals and f.p_value < 0.05]:
-        background = background_of(design, target)
-        for f in close:
-            whole = tuple(sorted({*model, *f.terms}))
-            f.p_rivals = max(f.p_rivals, p_background(design, background, response, whole, f.source))
+# %% ../../nbs/deepvase/13_discovery.ipynb #81d22a0a
+def recheck_background(design: Design, response: Column, target: int, found: Sequence[Finding]) -> None:
+    """Raise each link's `p_rivals` to its p-value beside the background."""
+    if found:
+        background, model = background_of(design, target), tuple(sorted({t for f in found for t in f.terms}))
+        for f in found:
+            f.p_rivals = max(f.p_rivals, p_background(design, background, response, model, f.source))
 
-# %% ../../nbs/deepvase/13_discovery.ipynb #1dcd12cf
+# %% ../../nbs/deepvase/13_discovery.ipynb #b9f33488
 PARTIAL_MARGIN = 10.0
 
 
@@ -198,12 +197,15 @@ def one_target(
     pool = [j for j in range(len(design.columns)) if j != target]
     scorer, model = settle(design, design.columns[target], pool, entry_level(design))
     findings = {j: finding(link, target, 1 / 0.9) for j, link in judge_all(scorer, model, [target]).items()}
-    if len(pool) > BYSTANDERS:
-        recheck_background(design, scorer.response, target, model, list(findings.values()))
+    of_the_mean = dict(findings)
     for j, link in spread_links(design, target, pool, model).items():
         findings[j] = min(findings[j], finding(link, target, 1 / 0.1), key=lambda f: f.p_value)
     tested = [findings[j] for j in pool if rules.allowed[j, target] or rules.allowed[target, j]]
     control(tested, fdr, rules)
+    if len(pool) > BYSTANDERS:
+        found = [f for f in tested if f.found and f is of_the_mean[f.source]]
+        recheck_background(design, scorer.response, target, found)
+        control(tested, fdr, rules)
     near = sorted({target, *variables_of(model), *(f.source for f in tested if f.found)})
     if not any(f.found for f in tested):
         return tested, {}

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['PACKAGES', 'RunError', 'own_kernel', 'Result', 'run_notebook', 'deliver', 'execute']
 
-# %% ../../nbs/run/06_execute.ipynb #513eb107
+# %% ../../nbs/run/06_execute.ipynb #6744331f
 import os
 import platform
 import time
@@ -30,7 +30,7 @@ from .folders import own_files, publish
 from .options import CHECK_FILE
 from .page import findings_of, render
 
-# %% ../../nbs/run/06_execute.ipynb #7261cfde
+# %% ../../nbs/run/06_execute.ipynb #db1e3776
 PACKAGES = ("causal-nb", "numpy", "scipy", "pandas", "numba", "scikit-learn", "torch", "papermill")
 
 
@@ -50,11 +50,13 @@ def own_kernel(folder: Path, environment: Mapping[str, str]) -> type[AsyncKernel
 
         async def start_kernel(self, **settings: Any) -> None:  # type: ignore[override]
             variables = {**os.environ, "MPLBACKEND": "inline", **environment}
-            await super().start_kernel(**settings | {"env": variables, "cwd": str(folder)})
+            # An interrupted kernel would log a traceback of its own as it closes.
+            quiet = [*settings.get("extra_arguments", ()), "--IPKernelApp.log_level=CRITICAL"]
+            await super().start_kernel(**settings | {"env": variables, "cwd": str(folder), "extra_arguments": quiet})
 
     return OwnKernel
 
-# %% ../../nbs/run/06_execute.ipynb #56e39034
+# %% ../../nbs/run/06_execute.ipynb #59773329
 @dataclass(frozen=True)
 class Result:
     """The files that a run made and its part of run.json; or an `error`, and the notebook so far."""
@@ -80,8 +82,8 @@ def run_notebook(
         try:
             done = papermill.execute_notebook(
                 nbformat.reads(text, 4), saved, dict(parameters), kernel_name="python3", language="python",
-                kernel_manager_class=own_kernel(work, environment), progress_bar=bool(progress) and {"desc": progress},
-                on_cell_executed=after_cell,
+                kernel_manager_class=own_kernel(work, environment), on_cell_executed=after_cell,
+                progress_bar=bool(progress) and {"desc": progress, "leave": False},
             )  # fmt: skip
         except papermill.PapermillExecutionError as error:
             cause = error.evalue if error.ename == "InputError" else f"{error.ename}: {error.evalue}"
@@ -102,7 +104,7 @@ def run_notebook(
     }
     return Result(files, about)
 
-# %% ../../nbs/run/06_execute.ipynb #f560e114
+# %% ../../nbs/run/06_execute.ipynb #a1fdc11d
 def deliver(result: Result, folder: Path) -> dict[str, Path]:
     """Publish a result and return where its files went, or raise a `RunError`."""
     folder = folder.resolve()
@@ -121,7 +123,7 @@ def deliver(result: Result, folder: Path) -> dict[str, Path]:
             failed.rmdir()
     return paths
 
-# %% ../../nbs/run/06_execute.ipynb #98ed7c2c
+# %% ../../nbs/run/06_execute.ipynb #bb07fc96
 def execute(notebook: Path, parameters: Mapping[str, Any], folder: Path, record: Mapping[str, Any]) -> dict[str, Path]:
     """Run `notebook` into `folder`, with a progress bar."""
     with TemporaryDirectory(prefix="causal-nb-") as scratch:

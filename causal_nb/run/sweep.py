@@ -5,12 +5,13 @@
 # %% auto #0
 __all__ = ['THREAD_LIMITS', 'is_finished', 'sweep']
 
-# %% ../../nbs/run/12_sweep.ipynb #56f7f82e
+# %% ../../nbs/run/12_sweep.ipynb #c1efe007
 from collections.abc import Iterator, Mapping
 from importlib.metadata import version
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
-from joblib import Parallel, delayed, effective_n_jobs
+from joblib import effective_n_jobs
 from tqdm import tqdm
 
 from ..core.errors import InputError, optional
@@ -21,7 +22,7 @@ from .grid import read_grid
 from .runs import Run
 from .tables import csv_text
 
-# %% ../../nbs/run/12_sweep.ipynb #66ddf1d5
+# %% ../../nbs/run/12_sweep.ipynb #77a5b775
 THREAD_LIMITS = (
     "OMP_NUM_THREADS",
     "OPENBLAS_NUM_THREADS",
@@ -40,8 +41,9 @@ def _one(name: str, text: str, run: Run, cores: int) -> tuple[str, Result]:
 
 def _on_machine(runs: Mapping[str, Run], text: str, jobs: int) -> Iterator[tuple[str, Result]]:
     workers = min(effective_n_jobs(jobs), len(runs))
-    pool = Parallel(workers, backend="threading", return_as="generator_unordered", batch_size=1)  # kernels do the work
-    return pool(delayed(_one)(name, text, run, max(effective_n_jobs(-1) // workers, 1)) for name, run in runs.items())
+    cores = max(effective_n_jobs(-1) // workers, 1)
+    with ThreadPool(workers) as pool:  # the kernels do the work
+        yield from pool.imap_unordered(lambda name: _one(name, text, runs[name], cores), runs)
 
 
 def _on_cluster(runs: Mapping[str, Run], text: str, scheduler: str) -> Iterator[tuple[str, Result]]:
@@ -61,7 +63,7 @@ def _on_cluster(runs: Mapping[str, Run], text: str, scheduler: str) -> Iterator[
                 yield names[future], Result({"report.ipynb": text.encode()}, {}, f"{type(error).__name__}: {error}")
             future.release()
 
-# %% ../../nbs/run/12_sweep.ipynb #97f22ece
+# %% ../../nbs/run/12_sweep.ipynb #482e090f
 def is_finished(folder: Path, run: Run) -> bool:
     """Whether `folder` already holds this run."""
     record = own_files(folder)[0]

@@ -1,0 +1,43 @@
+"""DeepVASE's numerical steps against NumPy and statsmodels, on awkward inputs."""
+
+import numpy as np
+import statsmodels.api as sm
+from hypothesis import given
+from hypothesis import strategies as st
+
+from causal_nb.deepvase.background import SHARES, Background
+from causal_nb.deepvase.basis import span
+from causal_nb.deepvase.likelihood import RIDGE, contrasts, multinomial
+
+SEEDS = st.integers(0, 1000)
+
+
+@given(SEEDS, st.integers(1, 6), st.integers(1, 12))
+def test_span_is_orthonormal_and_keeps_the_rank(seed, rank, count):
+    rng = np.random.default_rng(seed)
+    rows = rng.normal(size=(count, rank)) @ rng.normal(size=(rank, 40)) * 10.0 ** rng.integers(-4, 5, (count, 1))
+    before, basis = rows.copy(), span(rows)
+    assert np.allclose(basis @ basis.T, np.eye(1 + min(rank, count)), atol=1e-9)
+    assert np.allclose(rows @ basis.T @ basis, rows) and np.array_equal(rows, before)
+
+
+@given(SEEDS, st.integers(2, 5), st.sampled_from([1000, 5000]))
+def test_the_multinomial_fit_and_its_curvature(seed, levels, n):
+    rng = np.random.default_rng(seed)
+    inputs = np.vstack([np.ones(n), rng.normal(size=(2, n))])
+    codes = (rng.normal(0, 0.5, (levels, 3)) @ inputs + rng.gumbel(size=(levels, n))).argmax(axis=0)
+    value, weights, curvature = multinomial(codes, inputs, levels)
+    textbook = sm.MNLogit(codes, inputs.T).fit(disp=0)
+    assert abs(value + RIDGE / 2 * weights @ weights - textbook.llf) < 0.01
+    to_first = np.kron((contrasts(levels)[:, 1:] - contrasts(levels)[:, :1]).T, np.eye(3))
+    errors = np.sqrt(np.diag(to_first @ np.linalg.inv(curvature) @ to_first.T))
+    assert np.allclose(errors, textbook.bse.T.ravel(), rtol=0.02)
+
+
+@given(SEEDS, st.sampled_from([5, 30, 60]), st.integers(0, len(SHARES) - 1))
+def test_the_background_is_generalised_least_squares(seed, p, share):
+    rng = np.random.default_rng(seed)
+    z, y, inputs = rng.normal(size=(p, 30)), rng.normal(size=30), rng.normal(size=(3, 30))
+    covariance = np.eye(30) + SHARES[share] * z.T @ z / p
+    textbook = [sm.GLS(y, inputs[:k].T, covariance).fit().llf for k in (1, 2, 3)]
+    assert np.allclose(Background(z).likelihoods(y, inputs)[share], textbook)
