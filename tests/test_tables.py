@@ -139,3 +139,10 @@ def test_a_missing_extra_gives_the_install_line(tmp_path, monkeypatch):
     (tmp_path / "t.sav").touch()
     with pytest.raises(InputError, match=r"pip install '.\[formats\]'"):
         read_table(tmp_path / "t.sav")
+
+
+@pytest.mark.parametrize(("above", "below"), [("", "Source: the clinic\n"), ("```csv\n", "```\n")])
+def test_a_note_under_the_table_is_named(tmp_path, above, below):
+    (tmp_path / "t.csv").write_text(above + "a,b,c\n" + "1,2,3\n4,5,7\n" * 3 + below)
+    with pytest.raises(InputError, match="Remove any notes"):
+        read_table(tmp_path / "t.csv")

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Grid', 'OPENERS', 'BINARY', 'read_table']
 
-# %% ../../nbs/data/11_tables.ipynb #007c5f92
+# %% ../../nbs/data/11_tables.ipynb #0c211323
 import bz2
 import csv
 import gzip
@@ -28,7 +28,7 @@ from ..core.columns import ID_NAME, is_identifier
 from ..core.errors import InputError, check_choice, check_memory, listing, optional
 from .cells import header_row, typed_table
 
-# %% ../../nbs/data/11_tables.ipynb #52520e71
+# %% ../../nbs/data/11_tables.ipynb #9b517775
 Grid = tuple[list[str], list[pa.Array]]  # the header, and the text of each column
 OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
@@ -44,8 +44,8 @@ def _text_grid(path: Path) -> Grid:
     lines = io.StringIO(text, newline=None)
     sample = "".join(line[:2000].rstrip("\n") + "\n" for line in islice(lines, 60))
     dialect = clevercsv.Detector().detect(sample, delimiters=list(",;\t|")) if sample.strip() else None
-    separator = (dialect and dialect.delimiter) or ","
-    if not any(mark in sample for mark in ";\t|") and "," not in sample.strip().rpartition("\n")[2]:
+    separator, filled = (dialect and dialect.delimiter) or ",", [line for line in sample.split("\n") if line.strip()]
+    if not any(mark in sample for mark in ";\t|") and 2 * sum("," in line for line in filled) < len(filled):
         lines, separator = io.StringIO(re.sub(r"(?m)^ +| +$|(?<= ) +", "", lines.getvalue())), " "
     lines.seek(0)
     rows = list(islice(csv.reader(lines, delimiter=separator, skipinitialspace=True), 60))
@@ -99,7 +99,7 @@ def _sheet_grid(path: Path, sheet: str | None) -> Grid:
     top = header_row(cells.head(60).to_numpy().tolist())
     return cells.iloc[top].tolist(), [pa.array(column.tolist()[top + 1 :], pa.string()) for _, column in cells.items()]
 
-# %% ../../nbs/data/11_tables.ipynb #0be0113d
+# %% ../../nbs/data/11_tables.ipynb #1db2f83a
 def _labelled(path: Path) -> pd.DataFrame:
     kind = {".xpt": "xport", ".zsav": "sav"}.get(path.suffix.lower(), path.suffix.lower()[1:])
     table, about = getattr(optional("pyreadstat", "formats"), f"read_{kind}")(str(path))
@@ -122,7 +122,7 @@ def _annotated(path: Path) -> pd.DataFrame:
 BINARY: dict[str, Callable[[Path], pd.DataFrame]] = {".parquet": pd.read_parquet, ".h5ad": _annotated}
 BINARY |= dict.fromkeys((".dta", ".sav", ".zsav", ".xpt", ".sas7bdat"), _labelled)
 
-# %% ../../nbs/data/11_tables.ipynb #54d3f78f
+# %% ../../nbs/data/11_tables.ipynb #b0784e79
 def _as_text(column: pd.Series) -> pd.Series:
     whole = column.dtype.kind == "f" and not (column.dropna() % 1).any()
     return (column.astype("Int64") if whole else column).astype(str).str.strip()
@@ -168,7 +168,7 @@ def _transposed(table: pd.DataFrame, decimal: str | None) -> pd.DataFrame:
         typed_table(["", *table.index], [pa.array(table.columns.astype(str)), *columns], decimal), None, True
     )
 
-# %% ../../nbs/data/11_tables.ipynb #7511580e
+# %% ../../nbs/data/11_tables.ipynb #03eefb61
 def _refuse_totals(table: pd.DataFrame) -> None:
     first, numbers = str(table.iloc[-1, 0]).casefold().strip(" :"), table.select_dtypes("number").iloc[:, :50]
     sums = numbers.iloc[:-1].sum()
@@ -179,7 +179,7 @@ def _refuse_totals(table: pd.DataFrame) -> None:
     if (once and first in ("total", "totals", "sum", "mean", "average")) or summed > numbers.shape[1] / 2:
         raise InputError("its last row holds totals or means, not an individual. Delete that row.")
 
-# %% ../../nbs/data/11_tables.ipynb #456e2547
+# %% ../../nbs/data/11_tables.ipynb #ee53aeaa
 def read_table(
     path: str | Path,
     *,
