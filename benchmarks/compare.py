@@ -46,8 +46,10 @@ def one_tool(method, case, tool, inputs):
 def rows_of(method, number, quick):
     case = cases_of(method)[number]
     tools = [(k, tool) for k, tool in enumerate(case.tools) if tool.quick or not quick]
-    inputs = [case.make(run) for run in range(1 if quick else case.runs)] if case.tools[0].quick or not quick else []
-    for k, tool in tools if inputs else ():
+    if len(tools) < 2:
+        return
+    inputs = [case.make(run) for run in range(1 if quick else case.runs)]
+    for k, tool in tools:
         result = in_fresh_process(one_tool, method, number, k, inputs)
         runs = result["runs"]
         scores = pd.DataFrame([case.score(d, run.answer) for d, run in zip(inputs, runs, strict=True)])

@@ -76,8 +76,8 @@ LINGAM = for_graphs("lingam DirectLiNGAM", "lingam", graph_peers.direct_lingam)
 NONLINEAR = [
     for_graphs("lingam CAM-UV", "lingam", graph_peers.cam_uv),
     for_graphs("lingam RESIT", "lingam", graph_peers.resit),
-    for_graphs("DAGMA, networks", "dagma.nonlinear", graph_peers.dagma_mlp, quick=False),
 ]
+NETWORKS = for_graphs("DAGMA, networks", "dagma.nonlinear", graph_peers.dagma_mlp, quick=False)
 SELECTORS = [
     for_outcome("knockpy lasso", "knockpy", partial(selection_peers.knockpy_filter, "lasso")),
     for_outcome("knockpy DeepPINK", "knockpy", partial(selection_peers.knockpy_filter, "deeppink")),
@@ -91,8 +91,9 @@ CASES = [
     graph_case("Additive graph", [FLOP, BOSS, PC, DAGMA, LOOP], kind="additive"),
     graph_case("Graph with products", [FLOP, BOSS, PC], kind="product"),
     graph_case("Clinical graph", [FLOP, BOSS, PC, DAGMA], kind="clinical"),
-    graph_case("Additive graph, 10 variables", NONLINEAR, 2, p=10, edges=15),
+    graph_case("Additive graph, 10 variables", NONLINEAR, 5, p=10, edges=15),
+    graph_case("One such graph", [NETWORKS], 1, p=10, edges=15),
     outcome_case("One target: 10 causes of mixed shapes among 100", 100),
     outcome_case("One target: 30 lines among 200", 200, shapes=["line"] * 30, r2=0.7),
-    Case("All pairs of 502 BRCA genes", "", brca, partial(score, ""), [replace(ours(), quick=False), LOOP], 1),
+    Case("All pairs of 502 BRCA genes", "", brca, partial(score, ""), [ours(), replace(LOOP, quick=False)], 1),
 ]

@@ -143,7 +143,7 @@ CASES = [
         "test R²",
         partial(planted, 50),
         r2,
-        [PREDICTORS[0], Tool("adelie's path", "subprocess", adelie_prediction), replace(PREDICTORS[2], quick=False)],
+        [PREDICTORS[0], Tool("adelie's path", "subprocess", adelie_prediction)],
         2,
     ),
     bloom_case("Bloom's cross, first fifth held out", 0, 1, quick=True),

@@ -20,7 +20,7 @@ from ..core.knowledge import Constraints
 from ..core.parallel import spread
 from ..core.ranks import normal_scores
 from .arrows import MARGIN, Challenger
-from .background import background_of, p_background
+from .background import background_gain, background_of, p_background
 from .basis import Column, Design, Term, encode, span, variables_of
 from .findings import Finding
 from .likelihood import shape_misfit
@@ -179,12 +179,16 @@ def spread_links(design: Design, target: int, pool: list[int], model: Model) -> 
     return judge_all(*select(design, response, pool, entry_level(design) / 10), [target])
 
 # %% ../../nbs/deepvase/13_discovery.ipynb #81d22a0a
-def recheck_background(design: Design, response: Column, target: int, found: Sequence[Finding]) -> None:
-    """Raise each link's `p_rivals` to its p-value beside the background."""
-    if found:
-        background, model = background_of(design, target), tuple(sorted({t for f in found for t in f.terms}))
-        for f in found:
-            f.p_rivals = max(f.p_rivals, p_background(design, background, response, model, f.source))
+def recheck_background(design: Design, response: Column, target: int, found: Sequence[Finding]) -> float:
+    """Raise each link's `p_rivals` to its p-value beside the background; return what the background explains."""
+    if not found:
+        return 0.0
+    background, model = background_of(design, target), tuple(sorted({t for f in found for t in f.terms}))
+    allowance = min(len(design.columns) / BYSTANDERS, 3)
+    for f in found:
+        p = allowance * p_background(design, background, response, model, f.source)
+        f.p_rivals = max(f.p_rivals, min(p, 1.0))
+    return background_gain(design, background, response, model)
 
 # %% ../../nbs/deepvase/13_discovery.ipynb #b9f33488
 PARTIAL_MARGIN = 10.0
@@ -202,9 +206,10 @@ def one_target(
         findings[j] = min(findings[j], finding(link, target, 1 / 0.1), key=lambda f: f.p_value)
     tested = [findings[j] for j in pool if rules.allowed[j, target] or rules.allowed[target, j]]
     control(tested, fdr, rules)
+    needed = PARTIAL_MARGIN
     if len(pool) > BYSTANDERS:
         found = [f for f in tested if f.found and f is of_the_mean[f.source]]
-        recheck_background(design, scorer.response, target, found)
+        needed += recheck_background(design, scorer.response, target, found)
         control(tested, fdr, rules)
     near = sorted({target, *variables_of(model), *(f.source for f in tested if f.found)})
     if not any(f.found for f in tested):
@@ -218,7 +223,7 @@ def one_target(
         if target in (ends := (near[g.source], near[g.target])):
             f = findings[sum(ends) - target]
             f.p_alone, f.withheld = max(f.p_alone, g.p_alone / 2), f.found and g.withheld
-            doubtful = len(near) < len(design.columns) and g.details.get("margin", np.inf) < PARTIAL_MARGIN
+            doubtful = len(near) < len(design.columns) and g.details.get("margin", np.inf) < needed
             f.basis, f.details = "undecided" if doubtful else g.basis, g.details
             if f.basis != "undecided":
                 (f.source, f.target), f.terms = ends, renumbered(g.terms)
