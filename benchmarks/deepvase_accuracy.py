@@ -43,7 +43,7 @@ def targets():
         "products, U shapes, waves and lines, p = 100": mixed,
     }
     for case, simulate in cases.items():
-        save("deepvase_targets", case, repeat(scored(simulate, "y"), 200))
+        save("deepvase_targets", case, repeat(scored(simulate, "y"), 50 if "p = 1,000" in case else 200))
 
 
 def planted():
