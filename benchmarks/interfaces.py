@@ -47,7 +47,7 @@ def seconds(program, *arguments, **environment):
 def start(folder):
     save("interfaces_start", "import causal_nb", {"seconds": seconds("python", "-c", "import causal_nb")})
     save("interfaces_start", "causal-nb deepvase --help", {"seconds": seconds("causal-nb", "deepvase", "--help")})
-    code = f"from causal_nb import *; DeepVASE().fit(read_table({str(project_file('data/clinic.csv'))!r}))"
+    code = f"from causal_nb import DeepVASE, read_table; DeepVASE().fit(read_table({str(project_file('data/clinic.csv'))!r}))"
     for case in ("a first DeepVASE script, compiling its kernels", "the same script again"):
         save("interfaces_start", case, {"seconds": seconds("python", "-c", code, NUMBA_CACHE_DIR=str(folder))})
 
@@ -138,4 +138,4 @@ def studies(folder):
 
 
 if __name__ == "__main__":
-    run_parts(start, sweeps, methods, studies)
+    run_parts(start, methods, studies, sweeps)  # Dask changes how later processes get memory, so it comes last

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ASSUMPTIONS', 'detectable', 'link_sentence', 'summarise', 'stability_sentences', 'control_sentence']
 
-# %% ../../nbs/deepvase/20_summary.ipynb #4766d006
+# %% ../../nbs/deepvase/20_summary.ipynb #81686166
 from collections.abc import Mapping
 from typing import Any
 
@@ -16,13 +16,13 @@ from ..core.errors import listing
 from ..core.style import count, number
 from .basis import SIZES
 
-# %% ../../nbs/deepvase/20_summary.ipynb #64435933
+# %% ../../nbs/deepvase/20_summary.ipynb #0d28d78a
 def detectable(rows: int, pairs: int, fdr: float, all_pairs: bool) -> float:
     """The partial correlation that a lone straight-line link needs for 80% power."""
     level = fdr / max(pairs, 1) * SIZES[1] * (0.5 if all_pairs else 0.9)
     return float(np.tanh((ndtri(0.8) - ndtri(level / 2)) / np.sqrt(rows - 3)))
 
-# %% ../../nbs/deepvase/20_summary.ipynb #941dbe05
+# %% ../../nbs/deepvase/20_summary.ipynb #5c7f57f4
 ASSUMPTIONS = (
     "No hidden common cause. Anything unmeasured that drives two columns makes a link between them, and can "
     "turn arrows round. The data cannot rule this out, so each link is a hypothesis for an experiment.",
@@ -49,11 +49,13 @@ def link_sentence(edge: Mapping[str, Any], curve: Any) -> str:
         what = f"the chance of {b} = {level}" if level else b
         low, high = number(edge["effect_low"]), number(edge["effect_high"])
         text += f" {step}, {what} differs by {number(edge['effect'])} (95% interval {low} to {high})."
+        if edge["shape"] == "linear" and not level and edge["effect_low"] < 0 < edge["effect_high"] and edge["q_value"] < 0.05:
+            text += " The link was found on a scale that tames extreme values; in these units its size is unclear."
     if edge["stand_ins"]:
         text += f" The data cannot tell this from the same link with {listing(edge['stand_ins'])}."
     return text
 
-# %% ../../nbs/deepvase/20_summary.ipynb #0d98708d
+# %% ../../nbs/deepvase/20_summary.ipynb #0e36a62f
 def summarise(fitted: Any, most: int = 5) -> list[str]:
     """What was found, the strongest links, and what could have been missed."""
     edges, curves, pairs = fitted.edges_, fitted.curves_, len(fitted.associations_)
