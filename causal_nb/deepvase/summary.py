@@ -49,7 +49,12 @@ def link_sentence(edge: Mapping[str, Any], curve: Any) -> str:
         what = f"the chance of {b} = {level}" if level else b
         low, high = number(edge["effect_low"]), number(edge["effect_high"])
         text += f" {step}, {what} differs by {number(edge['effect'])} (95% interval {low} to {high})."
-        if edge["shape"] == "linear" and not level and edge["effect_low"] < 0 < edge["effect_high"] and edge["q_value"] < 0.05:
+        if (
+            edge["shape"] == "linear"
+            and not level
+            and edge["effect_low"] < 0 < edge["effect_high"]
+            and edge["q_value"] < 0.05
+        ):
             text += " The link was found on a scale that tames extreme values; in these units its size is unclear."
     if edge["stand_ins"]:
         text += f" The data cannot tell this from the same link with {listing(edge['stand_ins'])}."
