@@ -47,7 +47,8 @@ def seconds(program, *arguments, **environment):
 def start(folder):
     save("interfaces_start", "import causal_nb", {"seconds": seconds("python", "-c", "import causal_nb")})
     save("interfaces_start", "causal-nb deepvase --help", {"seconds": seconds("causal-nb", "deepvase", "--help")})
-    code = f"from causal_nb import DeepVASE, read_table; DeepVASE().fit(read_table({str(project_file('data/clinic.csv'))!r}))"
+    table = str(project_file("data/clinic.csv"))
+    code = f"from causal_nb import DeepVASE, read_table; DeepVASE().fit(read_table({table!r}))"
     for case in ("a first DeepVASE script, compiling its kernels", "the same script again"):
         save("interfaces_start", case, {"seconds": seconds("python", "-c", code, NUMBA_CACHE_DIR=str(folder))})
 
