@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ENOUGH_EFFECTS', 'ENOUGH_SOURCES', 'SCHEDULE', 'CELLS', 'DefaultModel']
 
-# %% ../../nbs/d2cl/10_default.ipynb #661854e9
+# %% ../../nbs/d2cl/10_default.ipynb #0d65f90a
 from dataclasses import replace
 
 import numpy as np
@@ -23,7 +23,7 @@ from .linear import Logistic, effective_sources, floored, linear_part
 from .towers import EMBEDDING, CompactGraph, CompactImages, Fusion
 from .training import Checkpoint, Schedule, mixed_precision, train
 
-# %% ../../nbs/d2cl/10_default.ipynb #13f40081
+# %% ../../nbs/d2cl/10_default.ipynb #b96ada3d
 ENOUGH_EFFECTS, ENOUGH_SOURCES = 100, 15
 SCHEDULE = Schedule(epochs=25, rate=3e-3, batch=512, patience=1, stop=4, decay=0.1)
 CELLS = 60_000  # pairs whose features are built at a time

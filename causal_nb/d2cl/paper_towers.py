@@ -92,7 +92,7 @@ def subgraph(graph: sparse.csr_array, source: int, target: int) -> Data:
         torch.from_numpy(marks), torch.tensor(np.array(np.nonzero(adjacency))), variable=torch.from_numpy(nodes)
     )
 
-# %% ../../nbs/d2cl/08_paper_towers.ipynb #969676b4
+# %% ../../nbs/d2cl/08_paper_towers.ipynb #289cadb2
 class SealTower(nn.Module):
     """Embeds a batch's `subgraphs`, whose nodes also carry their rows of `values`."""
 
