@@ -108,10 +108,10 @@ def _cells(column: pd.Series, kind: str | None) -> pd.Series:
 
 
 def _guess(cells: pd.Series) -> str:
-    distinct = cells.nunique()
+    distinct = pd.notna(cells.unique()).sum()
     if distinct <= 2:
         return "binary"
-    if cells.dtype == "category":
+    if isinstance(cells.dtype, pd.CategoricalDtype):
         return "ordinal" if cells.cat.ordered else "nominal"
     return "ordinal" if distinct <= MAX_ORDINAL_LEVELS and (cells.dropna() % 1 == 0).all() else "continuous"
 
@@ -119,7 +119,7 @@ def _guess(cells: pd.Series) -> str:
 def read_column(column: pd.Series, kind: str | None = None) -> Variable:
     """One column as a `Variable`, of the declared type or else a guessed one."""
     cells = _cells(column.reset_index(drop=True), kind)
-    if cells.dtype == float and np.isinf(cells).any():
+    if cells.dtype == float and np.isinf(cells.to_numpy()).any():
         raise InputError(
             f"Column {column.name!r} has infinite values, first in row {np.isinf(cells).argmax() + 1}. "
             "Replace them with numbers or blanks; the log of zero is a common cause."
@@ -143,10 +143,10 @@ ID_NAME = re.compile(
 
 def is_identifier(column: pd.Series) -> bool:
     """Whether the column labels rows rather than measures something."""
-    cells = column.dropna()
     named = bool(ID_NAME.search(str(column.name)))
-    if not named and pd.api.types.is_numeric_dtype(cells):
+    if not named and pd.api.types.is_numeric_dtype(column):
         return False
+    cells = column.dropna()
     if cells.nunique() <= (min(len(cells) / 2, MAX_NOMINAL_LEVELS) if named else len(cells) / 2):
         return False
     numbers = pd.to_numeric(cells, errors="coerce")

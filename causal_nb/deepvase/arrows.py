@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MARGIN', 'MAX_TRIALS', 'Arrow', 'Flips', 'Challenger']
 
-# %% ../../nbs/deepvase/12_arrows.ipynb #45e6ac94
+# %% ../../nbs/deepvase/12_arrows.ipynb #95f9db34
 import heapq
 from collections.abc import Sequence
 
@@ -13,10 +13,10 @@ import networkx as nx
 
 from ..core.knowledge import Constraints
 from .basis import variables_of
-from .likelihood import misfit, shape_misfit
-from .score import ParentScore, bits
+from .likelihood import misfit
+from .score import ParentScore, bits, misshapen
 
-# %% ../../nbs/deepvase/12_arrows.ipynb #f520658f
+# %% ../../nbs/deepvase/12_arrows.ipynb #79fc5ed1
 MARGIN = 3.0  # log-likelihood units: odds of 20 to 1
 MAX_TRIALS = 40
 Arrow = tuple[int, int]
@@ -95,7 +95,7 @@ class Challenger:
             for j, new in self.changed(flips).items()
         ]
         used = {k for j, old, new in pairs for k in (j, *variables_of(old + new))}
-        gappy = tuple(k for k in sorted(used) if not self.scorers[k].response.present.all())
+        gappy = tuple(sorted(used & self.scorers[0].design.gappy))
         checks = [(self.scorers[j].checked, old, new) for j, old, new in pairs]
         return sum(checked(old, gappy) - checked(new, gappy) for checked, old, new in checks)
 
@@ -104,8 +104,8 @@ class Challenger:
         if j not in self._doubts:
             scorer = self.scorers[j]
             model, design = scorer.best(self.parents[j])[1], scorer.design
-            fitted = scorer.response, design.complete([j, *variables_of(model)]), design.rows(model)
-            self._doubts[j] = misfit(*fitted) + shape_misfit(*fitted)
+            rows = design.complete([j, *variables_of(model)])
+            self._doubts[j] = misfit(scorer.response, rows, design.rows(model)) + misshapen(design, j, model)
         return self._doubts[j]
 
     def margin(self, arrow: Arrow) -> float:

@@ -23,9 +23,8 @@ from .arrows import MARGIN, Challenger
 from .background import background_gain, background_of, p_background
 from .basis import Column, Design, Term, encode, span, variables_of
 from .findings import Finding
-from .likelihood import shape_misfit
 from .order import CheckedSearch, OrderSearch, candidates, local_scorers
-from .score import Model, residuals, select, settle
+from .score import Model, misshapen, residuals, select, settle
 from .tests import NEAR_COPY, Link, at_least, judge_all, p_value, take_out, target_stand_ins
 
 # %% ../../nbs/deepvase/13_discovery.ipynb #a8b89a31
@@ -64,10 +63,7 @@ def canonical_order(variables: Sequence[Variable]) -> list[int]:
 # %% ../../nbs/deepvase/13_discovery.ipynb #93eade93
 def discount_misfit(design: Design, findings: Sequence[Finding], models: dict[int, Model]) -> bool:
     """If most models misfit, weaken each link by the log-likelihood that they leave unexplained, and say so."""
-    misfits = {
-        j: shape_misfit(design.columns[j], design.complete([j, *variables_of(model)]), design.rows(model))
-        for j, model in models.items()
-    }
+    misfits = {j: misshapen(design, j, model) for j, model in models.items()}
     usual = np.median(list(misfits.values()))
     if usual < MARGIN or sum(misfit > MARGIN for misfit in misfits.values()) < 4:
         return False
@@ -100,7 +96,7 @@ def recheck_gaps(design: Design, findings: Sequence[Finding], models: dict[int, 
 
     The search sees a mediator with gaps as a poor one, and may mistake it for a common effect.
     """
-    gappy = {k: set(variables_of(model)) for k, model in models.items() if not design.columns[k].present.all()}
+    gappy = {k: set(variables_of(model)) for k, model in models.items() if k in design.gappy}
     for f in findings if gappy else ():
         for k in (k for k, parents in gappy.items() if f.source in parents and f.target in parents):
             rest = at_least(design, take_out(design, models[f.target], f.source)[0], k, 8)

@@ -5,12 +5,10 @@
 # %% auto #0
 __all__ = ['inputs_at', 'Fit', 'fit_target', 'held_out_loss', 'is_curved', 'Effect', 'with_line', 'describe_link']
 
-# %% ../../nbs/deepvase/14_effects.ipynb #bae198f1
-from collections.abc import Callable
+# %% ../../nbs/deepvase/14_effects.ipynb #9d0b0ddd
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 from scipy.special import chdtrc, stdtrit
 
 from ..core.columns import Array
@@ -20,18 +18,20 @@ from .likelihood import contrasts, log_chances, multinomial
 from .score import Model
 from .tests import at_least, take_out
 
-# %% ../../nbs/deepvase/14_effects.ipynb #97370f34
-def inputs_at(design: Design, model: Model, rows: Array, source: int = -1, value: float = 0.0) -> Array:
-    """The model's inputs (k, rows), a constant first, with column `source` set to `value`."""
-    count = np.count_nonzero(rows) if rows.dtype == bool else len(rows)
+# %% ../../nbs/deepvase/14_effects.ipynb #182fb02e
+def inputs_at(design: Design, model: Model, rows: Array, source: int = -1, value: float | Array = 0.0) -> Array:
+    """The model's inputs (k, rows), a constant first, with column `source` set to one `value`, or one per row."""
+    count = int(np.count_nonzero(rows)) if rows.dtype == bool else len(rows)
 
     def vectors(j: int, full: Array) -> Array:
         if j != source:
-            return full if count == design.n else full[:, rows]
+            return full if rows.dtype == bool and count == design.n else full[:, rows]
         known, first = design.columns[j].distinct
-        below, part = divmod(float(np.interp(value, known, np.arange(len(known)))), 1)
-        point = (1 - part) * full[:, first[int(below)]] + part * full[:, first[int(below) + (part > 0)]]
-        return point[:, None].repeat(count, axis=1)
+        above = np.searchsorted(known, np.atleast_1d(value)).clip(1, len(known) - 1)
+        part = (value - known[above - 1]) / (known[above] - known[above - 1])
+        return np.broadcast_to(
+            (1 - part) * full[:, first[above - 1]] + part * full[:, first[above]], (len(full), count)
+        )
 
     parts = [np.ones((1, count))]
     for j, k, detail in model:
@@ -39,12 +39,10 @@ def inputs_at(design: Design, model: Model, rows: Array, source: int = -1, value
         if k >= 0:
             parts.append(vectors(j, a.factors[[detail]]) * vectors(k, design.columns[k].factors[[detail]]))
         else:
-            parts.append(
-                vectors(j, a.factors[1:] if detail == 1 else a.block[:detail]) * (detail == 1 or np.sqrt(design.n))
-            )
-    return np.vstack(parts)
+            parts.append(vectors(j, a.factors[1:]) if detail == 1 else vectors(j, a.block[:detail]) * np.sqrt(design.n))
+    return np.concatenate(parts)
 
-# %% ../../nbs/deepvase/14_effects.ipynb #71549539
+# %% ../../nbs/deepvase/14_effects.ipynb #4bc3c792
 @dataclass(frozen=True, eq=False)
 class Fit:
     """Coefficients with their covariance; `levels` is 0 for a numeric target."""
@@ -73,20 +71,21 @@ def fit_target(values: Array, inputs: Array, levels: int) -> Fit:
     weights[0] += values.mean()
     return Fit(weights, (pull * left**2) @ pull.T, 0)
 
-# %% ../../nbs/deepvase/14_effects.ipynb #99af05b8
+# %% ../../nbs/deepvase/14_effects.ipynb #b3818dac
 def held_out_loss(values: Array, inputs: Array, levels: int) -> float:
     """Summed squared error, or minus the log-likelihood, on rows not used for the fit."""
     if not levels:
         basis = span(inputs[1:])
         left = (values - basis @ values @ basis) / np.maximum(1 - (basis**2).sum(axis=0), 0.01)
         return float(((values - np.clip(values - left, values.min(), values.max())) ** 2).sum())
-    fold, loss = np.arange(len(values)) % 5, 0.0
+    fold, loss, weights = np.arange(len(values)) % 5, 0.0, None
     for out in (fold == k for k in range(5)):
-        logs = log_chances(multinomial(values[~out], inputs[:, ~out], levels)[1], inputs[:, out])
+        weights = multinomial(values[~out], inputs.compress(~out, axis=1), levels, weights)[1]
+        logs = log_chances(weights, inputs[:, out])
         loss -= np.maximum(logs[values[out].astype(int), np.arange(out.sum())], -np.log(len(values))).sum()
     return loss
 
-# %% ../../nbs/deepvase/14_effects.ipynb #093eef79
+# %% ../../nbs/deepvase/14_effects.ipynb #6fafa46b
 def is_curved(values: Array, straight: Array, bends: Array, levels: int, expected: bool = False) -> bool:
     """Whether the inputs `bends` add to `straight`; a bend is `expected` if the search chose one."""
     base = span(straight[1:])
@@ -103,7 +102,7 @@ def is_curved(values: Array, straight: Array, bends: Array, levels: int, expecte
     plain = total @ total / (left @ left + 1e-300) * expected  # more power, but assumes even noise
     return bool(chdtrc(added, max(plain, total @ np.linalg.lstsq(scores @ scores.T, total)[0])) < 0.01)
 
-# %% ../../nbs/deepvase/14_effects.ipynb #459e6ca8
+# %% ../../nbs/deepvase/14_effects.ipynb #a7367e9e
 @dataclass(frozen=True, eq=False)
 class Effect:
     """The size and shape of one link."""
@@ -113,7 +112,7 @@ class Effect:
     effect_low: float = np.nan
     effect_high: float = np.nan
     importance: float = np.nan
-    curve: pd.DataFrame | None = None  # x, level, mean, low, high
+    curve: dict[str, Array] | None = None  # x, level, mean, low, high
 
 
 def with_line(design: Design, model: Model, column: int) -> Model:
@@ -122,9 +121,7 @@ def with_line(design: Design, model: Model, column: int) -> Model:
     return at_least(design, model, column, 1 if np.array_equal(scores, raw) else 2)
 
 
-def _curve(fit: Fit, at: Callable[[float], Array], grid: Array, reach: float) -> dict[str, Array]:
-    means, slopes = zip(*(fit.predict(at(value)) for value in grid), strict=True)
-    mean, slope = np.concatenate([m.mean(axis=1) for m in means]), np.vstack(slopes)
+def _curve(fit: Fit, mean: Array, slope: Array, grid: Array, reach: float) -> dict[str, Array]:
     error = reach * np.sqrt(np.maximum((slope @ fit.covariance * slope).sum(axis=1), 0))
     outputs, bounds = max(fit.levels, 1), (0, 1) if fit.levels else (-np.inf, np.inf)
     curve = {"x": grid.repeat(outputs), "level": np.tile(np.arange(outputs), len(grid)), "mean": mean}
@@ -137,7 +134,7 @@ def _contrast(fit: Fit, low: Array, high: Array, reach: float) -> tuple[float, f
     error = reach * np.sqrt(max(slope @ fit.covariance @ slope, 0) + change.var() / len(change))
     return change.mean(), change.mean() - error, change.mean() + error
 
-# %% ../../nbs/deepvase/14_effects.ipynb #d2d6d606
+# %% ../../nbs/deepvase/14_effects.ipynb #a90375cd
 def describe_link(design: Design, target: int, model: Model, source: int) -> Effect:
     """The effect of `source` on `target`, adjusted for the other terms of `model`."""
     cause, outcome = design.columns[source], design.columns[target]
@@ -177,11 +174,11 @@ def describe_link(design: Design, target: int, model: Model, source: int) -> Eff
     one_number = low < high and "nominal" not in (cause.variable.kind, outcome.variable.kind)
     contrast = _contrast(fit, at(low), at(high), reach) if one_number else (np.nan, np.nan, np.nan)
     importance = float(np.clip((losses[0] - losses[1]) / losses[2], 0, 1))
-    additive = not levels and not len(shared) and all(term[1] < 0 for term in own)
-    centre = others.mean(axis=1, keepdims=True)
-
-    def on_average(value: float) -> Array:  # where the source's part is the same in every row, one row will do
-        return np.vstack([centre, inputs_at(design, wide if curved else plain, np.array([0]), source, value)[1:]])
-
-    curve = pd.DataFrame(_curve(fit, on_average if additive else at, grid, reach))
-    return Effect("nonlinear" if curved else "linear", *contrast, importance, curve)
+    if levels or len(shared) or any(term[1] >= 0 for term in own):
+        means, slopes = zip(*(fit.predict(at(value)) for value in grid), strict=True)
+        mean, slope = np.concatenate([each.mean(axis=1) for each in means]), np.vstack(slopes)
+    else:  # the source's part is the same in every row, so one row will do for each point
+        mine = inputs_at(design, wide if curved else plain, np.zeros(len(grid), int), source, grid)[1:]
+        slope = np.hstack([np.tile(others.mean(axis=1), (len(grid), 1)), mine.T])
+        mean = slope @ fit.weights
+    return Effect("nonlinear" if curved else "linear", *contrast, importance, _curve(fit, mean, slope, grid, reach))

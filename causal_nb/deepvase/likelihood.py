@@ -4,12 +4,13 @@
 
 # %% auto #0
 __all__ = ['Objective', 'RIDGE', 'FITTED_SCALE_COST', 'newton', 'contrasts', 'log_chances', 'discriminant', 'multinomial',
-           'censored', 'free_noise', 'fitted_scale', 'best_scale', 'misfit', 'shape_misfit', 'information']
+           'censored', 'density', 'free_noise', 'fitted_scale', 'best_scale', 'misfit', 'shape_misfit', 'information']
 
-# %% ../../nbs/deepvase/07_likelihood.ipynb #3d0eb604
+# %% ../../nbs/deepvase/07_likelihood.ipynb #4f77bb3c
 from collections.abc import Callable
 from functools import cache
 from itertools import combinations
+from math import log
 
 import numpy as np
 from scipy.linalg import helmert
@@ -17,9 +18,9 @@ from scipy.special import chdtri, ndtr, ndtri
 
 from ..core.columns import Array
 from ..core.ranks import deviation, normal_scores
-from .basis import GAUSSIAN_ENOUGH, SCALE_COST, Column, extend, non_normality, span
+from .basis import GAUSSIAN_ENOUGH, SCALE_COST, Column, even_ranks, extend, non_normality, span
 
-# %% ../../nbs/deepvase/07_likelihood.ipynb #c72ecadd
+# %% ../../nbs/deepvase/07_likelihood.ipynb #4297ffa9
 Objective = Callable[[Array], tuple[float, Array, Array]]  # value, gradient and minus the Hessian
 RIDGE = 0.05
 
@@ -30,15 +31,15 @@ def newton(objective: Objective, start: Array, guess: Array | None = None) -> tu
     def penalised(point: Array) -> tuple[float, Array, Array]:
         value, slope, curvature = objective(point)
         shift = point - start
-        return value - RIDGE / 2 * shift @ shift, slope - RIDGE * shift, curvature + RIDGE * np.eye(len(start))
+        return value - RIDGE / 2 * (shift @ shift), slope - RIDGE * shift, curvature + ridge
 
-    point = start if guess is None else guess
+    point, ridge = start if guess is None else guess, RIDGE * np.eye(len(start))
     value, slope, curvature = penalised(point)
     for _ in range(50):
         step = np.linalg.solve(curvature, slope)
         if step @ slope < 1e-5:
             break
-        for length in 0.5 ** np.arange(20):
+        for length in (0.5**halvings for halvings in range(20)):
             if (trial := penalised(point + length * step))[0] > value:
                 break
         else:
@@ -46,7 +47,7 @@ def newton(objective: Objective, start: Array, guess: Array | None = None) -> tu
         point, (value, slope, curvature) = point + length * step, trial
     return value, point, curvature
 
-# %% ../../nbs/deepvase/07_likelihood.ipynb #47464f47
+# %% ../../nbs/deepvase/07_likelihood.ipynb #b4de6b5e
 @cache
 def contrasts(levels: int) -> Array:
     """An orthonormal coding (levels - 1, levels), under which the ridge treats all levels alike."""
@@ -71,11 +72,11 @@ def discriminant(seen: Array, inputs: Array) -> Array:
     return guess
 
 
-def multinomial(codes: Array, inputs: Array, levels: int) -> tuple[float, Array, Array]:
+def multinomial(codes: Array, inputs: Array, levels: int, guess: Array | None = None) -> tuple[float, Array, Array]:
     """Fit level numbers `codes` (n,) on `inputs` (k, n); returns as `newton` does."""
     seen, coding, k = 1.0 * (codes == np.arange(levels)[:, None]), contrasts(levels), len(inputs)
     pairs = list(combinations(range(levels), 2))
-    apart = np.array([np.outer(*[coding[:, a] - coding[:, b]] * 2) for a, b in pairs])
+    apart = np.array([np.outer(*[coding[:, a] - coding[:, b]] * 2).ravel() for a, b in pairs]).T
     cuts = [slice(start, start + 2048) for start in range(0, len(codes), 2048)]  # to stay in the processor's cache
     pieces = [(inputs[:, cut].copy(), inputs[:, cut].astype(np.float32), seen[:, cut].copy()) for cut in cuts]
 
@@ -90,11 +91,13 @@ def multinomial(codes: Array, inputs: Array, levels: int) -> tuple[float, Array,
                 gram += weighted @ weighted.T
             value += float(np.vdot(logs, own))
             slope += coding @ (own - chances) @ part.T
-        return value, slope.ravel(), np.tensordot(apart, grams, (0, 0)).swapaxes(1, 2).reshape(slope.size, -1)
+        curvature = (apart @ grams.reshape(len(pairs), -1)).reshape(levels - 1, levels - 1, k, k)
+        return value, slope.ravel(), curvature.swapaxes(1, 2).reshape(slope.size, -1)
 
-    return newton(objective, np.zeros((levels - 1) * k), (coding @ discriminant(seen, inputs)).ravel())
+    guess = (coding @ discriminant(seen, inputs)).ravel() if guess is None else guess
+    return newton(objective, np.zeros((levels - 1) * k), guess)
 
-# %% ../../nbs/deepvase/07_likelihood.ipynb #326838e0
+# %% ../../nbs/deepvase/07_likelihood.ipynb #c459f757
 def censored(values: Array, inputs: Array) -> float:
     """The highest log-likelihood of ordered `values` (n,) on `inputs` (k, n)."""
     _, level, counts = np.unique(values, return_inverse=True, return_counts=True)
@@ -115,26 +118,30 @@ def censored(values: Array, inputs: Array) -> float:
     guess = np.append(line, 1.0) / np.sqrt(max(1 - (line @ inputs).var(), 0.05))
     return newton(objective, np.append(np.zeros(len(inputs)), 1.0), guess)[0]
 
-# %% ../../nbs/deepvase/07_likelihood.ipynb #06817226
+# %% ../../nbs/deepvase/07_likelihood.ipynb #c21b82bf
+def density(sample: Array) -> float:
+    """The log-likelihood of a sample, up to a constant: Gaussian, or free-form where that is clearly better."""
+    return -len(sample) * log(deviation(sample)) + max(non_normality(sample) - GAUSSIAN_ENOUGH, 0)
+
+
 def free_noise(values: Array, basis: Array) -> float:
     """The log-likelihood that regression on the orthonormal `basis` gains over the marginal density."""
     fitted = basis @ values @ basis
     left = values - fitted
     if deviation(left) ** 2 < 1e-7 * deviation(values) ** 2:
         return len(values) * 8.0
+    gain = density(left) - (marginal := density(values))
+    if len(basis) == 1:
+        return gain
+    level, sizes = normal_scores(fitted.round(9)), np.abs(left)
+    sizes = np.log(sizes + 0.3 * np.sort(sizes)[len(sizes) // 2] + 1e-12)
+    trend = span(np.array([level, level**2]))[1:]
+    along = trend @ sizes
+    if along @ along < 4 * deviation(sizes) ** 2:  # no more of a trend than chance often gives
+        return gain
+    return max(gain, *(density(left / np.exp(k * along @ trend)) - GAUSSIAN_ENOUGH - marginal for k in (1.0, 1.5)))
 
-    def density(sample: Array) -> float:
-        return -len(sample) * np.log(deviation(sample)) + max(non_normality(sample) - GAUSSIAN_ENOUGH, 0)
-
-    fit = density(left)
-    if len(basis) > 1:
-        level = normal_scores(fitted.round(9))
-        trend = span(np.array([level, level**2]))
-        log_spread = trend[1:] @ np.log(np.abs(left) + 0.3 * np.median(np.abs(left))) @ trend[1:]
-        fit = max(fit, *(density(left / np.exp(k * log_spread)) - GAUSSIAN_ENOUGH for k in (1.0, 1.5)))
-    return fit - density(values)
-
-# %% ../../nbs/deepvase/07_likelihood.ipynb #87c0e46d
+# %% ../../nbs/deepvase/07_likelihood.ipynb #4f8735f1
 FITTED_SCALE_COST = 8.0
 
 
@@ -143,8 +150,8 @@ def fitted_scale(scores: Array, curves: Array, basis: Array) -> Array:
     n = len(scores)
     options = span(np.vstack([scores, curves]))[1:] * np.sqrt(n)
     left = options - options @ basis.T @ basis
-    ranks = np.unique(np.round(ndtr(np.linspace(-1, 1, 30) * ndtri(1 - 0.5 / n)) * n - 0.5).astype(int))
-    rises = np.diff(options[:, np.argsort(scores, kind="stable")[ranks]], axis=1)
+    ranks = even_ranks(n, 30)
+    rises = np.diff(options[:, scores.argsort()[ranks]], axis=1)
     rises, counts, squares = rises[:, rises[0] > 1e-9], np.diff(ranks)[rises[0] > 1e-9], left @ left.T
 
     def objective(weights: Array) -> tuple[float, Array, Array]:
@@ -164,7 +171,7 @@ def best_scale(response: Column, rows: Array, basis: Array) -> tuple[float, Arra
         scales.append((FITTED_SCALE_COST, fitted_scale(scales[0][1], response.block[:8, rows], basis)))
     return max(((free_noise(scale, basis) - cost, scale) for cost, scale in scales), key=lambda pair: pair[0])
 
-# %% ../../nbs/deepvase/07_likelihood.ipynb #3a6f5197
+# %% ../../nbs/deepvase/07_likelihood.ipynb #a6a4fd7a
 def misfit(response: Column, rows: Array, inputs: Array) -> float:
     """The evidence that a numeric response's noise depends on the `inputs` (k, n); 0 if there is none."""
     if response.family != "smooth" or not len(inputs) or rows.sum() < len(inputs) + 20:
@@ -174,7 +181,7 @@ def misfit(response: Column, rows: Array, inputs: Array) -> float:
     sizes = normal_scores(np.abs(scale - basis @ scale @ basis).round(9))
     return max(float(((basis @ sizes) ** 2).sum() - chdtri(len(basis), 0.01)) / 2, 0.0)
 
-# %% ../../nbs/deepvase/07_likelihood.ipynb #a18c8cf0
+# %% ../../nbs/deepvase/07_likelihood.ipynb #d81e0fab
 def shape_misfit(response: Column, rows: Array, inputs: Array) -> float:
     """The evidence that the noise's shape, not only its spread, depends on the `inputs` (k, n); 0 if there is none."""
     if response.family != "smooth" or not len(inputs) or rows.sum() < len(inputs) + 20:
@@ -192,7 +199,7 @@ def shape_misfit(response: Column, rows: Array, inputs: Array) -> float:
 
     return max(float(min(map(evidence, (0.0, 1.0, 1.5)))) / 2, 0.0)
 
-# %% ../../nbs/deepvase/07_likelihood.ipynb #b2839597
+# %% ../../nbs/deepvase/07_likelihood.ipynb #29b258a1
 def information(response: Column, rows: Array, inputs: Array) -> float:
     """The log-likelihood that `inputs` (k, n) gain for the response, on the chosen `rows`."""
     basis, values = span(inputs[:, rows]), response.variable.values[rows]

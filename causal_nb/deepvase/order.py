@@ -6,7 +6,7 @@
 __all__ = ['CROWDED', 'MAX_KICKS', 'MAX_LOOKS', 'MAX_FITS', 'candidates', 'has_waves', 'local_scorers', 'OrderSearch',
            'CheckedSearch']
 
-# %% ../../nbs/deepvase/11_order.ipynb #4f668a73
+# %% ../../nbs/deepvase/11_order.ipynb #3dde1f9d
 from collections import deque
 from collections.abc import Iterable, Sequence
 
@@ -16,9 +16,10 @@ import numpy as np
 from ..core.columns import Array
 from ..core.knowledge import Constraints
 from .basis import Column, Design, Term, variables_of
-from .score import GENTLE, TIE, Model, ParentScore, bits, price, select
+from .score import GENTLE, Model, ParentScore, bits, price, select
+from .sweep import TIE
 
-# %% ../../nbs/deepvase/11_order.ipynb #f9887d91
+# %% ../../nbs/deepvase/11_order.ipynb #fa38f11c
 def candidates(design: Design, target: int, alpha: float) -> tuple[set[int], list[Term]]:
     """Columns that may be linked with `target`, and products that may act on it."""
     pool = [j for j in range(len(design.columns)) if j != target]
@@ -48,7 +49,7 @@ def local_scorers(
         scorers.append(ParentScore(design, column, pool, products[j], alpha, gentle))
     return scorers
 
-# %% ../../nbs/deepvase/11_order.ipynb #cd772e75
+# %% ../../nbs/deepvase/11_order.ipynb #c92bb913
 MAX_KICKS = 300
 MAX_LOOKS = 40_000  # no more shuffling once this many models have been scored
 
@@ -79,6 +80,13 @@ class OrderSearch:
     def models(self) -> list[tuple[float, Model]]:
         """Every column's score and model in the present order."""
         return [self.score(j, earlier) for j, earlier in enumerate(self.earlier)]
+
+    def graph(self) -> nx.DiGraph:
+        """The arrows of those models; a node `bends` if its model has more than straight lines."""
+        graph, models = nx.DiGraph(), [model for _, model in self.models()]
+        graph.add_nodes_from((j, {"bends": any(t[1:] != (-1, 1) for t in model)}) for j, model in enumerate(models))
+        graph.add_edges_from((k, j) for j, model in enumerate(models) for k in variables_of(model))
+        return graph
 
     def bounds(self, j: int) -> tuple[float, float]:
         """The places between which knowledge lets `j` move."""
@@ -118,25 +126,27 @@ class OrderSearch:
     def run(self, columns: Sequence[int], rounds: int, rng: np.random.Generator) -> Array:
         """The best order found by moving `columns` and shuffling around each, `rounds` times over."""
         self.settle(columns)
-        best = self.settle(columns)
-        for centre in np.tile(rng.permutation(columns), rounds)[:MAX_KICKS].astype(int).tolist():
-            if self.spent or sum(len(scorer.looks) for scorer in self.scorers) > MAX_LOOKS:
+        best, graph, kicks = self.settle(columns), self.graph(), 0
+        for centre in np.tile(rng.permutation(columns), rounds).astype(int).tolist():
+            group = [centre, *graph.pred[centre], *graph.succ[centre]]
+            in_triangle = any(k in graph.pred[j] for j in group[1:] for k in group[1:])
+            if not (in_triangle or any(graph.nodes[j]["bends"] for j in (centre, *graph.succ[centre]))):
+                continue
+            kept, kicks = (self.place.copy(), self.earlier), kicks + 1
+            if self.spent or kicks > MAX_KICKS or sum(len(scorer.looks) for scorer in self.scorers) > MAX_LOOKS:
                 break
-            kept, models = (self.place.copy(), self.earlier), self.models()
-            group = [centre, *variables_of(models[centre][1])]
-            group += [k for k in self.near[centre] if centre in variables_of(models[k][1])]
             for j in rng.permutation(group):
                 self.place[j] = rng.uniform(*self.bounds(j))
             self.put(self.place)
-            total = self.settle(dict.fromkeys([*(k for j in group for k in variables_of(models[j][1])), *group]))
+            total = self.settle(dict.fromkeys([*(k for j in group for k in graph.pred[j]), *group]))
             if total > best - 100 * TIE:
-                best = max(best, total)
+                best, graph = max(best, total), self.graph()
             else:
                 self.place, self.earlier = kept
         self.settle(columns)
         return self.place.argsort()
 
-# %% ../../nbs/deepvase/11_order.ipynb #059f2a82
+# %% ../../nbs/deepvase/11_order.ipynb #b0025220
 MAX_FITS = 2500
 
 
@@ -144,10 +154,8 @@ class CheckedSearch(OrderSearch):
     """The same search, continued from `first` with each model's score checked."""
 
     def __init__(self, first: OrderSearch, alpha: float) -> None:
-        models = [model for _, model in first.models()]
-        self.links = nx.empty_graph(len(models))
-        self.links.add_edges_from((j, k) for j, model in enumerate(models) for k in variables_of(model))
-        pools = [set(self.links[j]) for j in range(len(models))]
+        self.links = first.graph().to_undirected()
+        pools = [set(self.links[j]) for j in self.links]
         products = [
             [term for term in scorer.products if set(term[:2]) <= pool]
             for scorer, pool in zip(first.scorers, pools, strict=True)

@@ -6,7 +6,7 @@
 __all__ = ['NEAR_COPY', 'MAX_STAND_INS', 'TOLD_APART', 'f_test', 'wilks_test', 'p_value', 'take_out', 'at_least', 'with_rival',
            'rival_chain', 'Link', 'judge', 'target_stand_ins', 'quick_p_values', 'judge_all']
 
-# %% ../../nbs/deepvase/09_tests.ipynb #5b907da0
+# %% ../../nbs/deepvase/09_tests.ipynb #a866c07f
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -20,7 +20,7 @@ from .basis import Column, Design, extend, span, variables_of
 from .likelihood import information, log_chances, multinomial
 from .score import GENTLE, SHORT_LIST, Model, ParentScore, share, with_term
 
-# %% ../../nbs/deepvase/09_tests.ipynb #1b8b7c5e
+# %% ../../nbs/deepvase/09_tests.ipynb #424a8795
 def f_test(left: Array, basis: Array, kept: int) -> float:
     """The p-value of the rows of `basis` after the first `kept`, for residuals `left` on those first rows."""
     added, spare = len(basis) - kept, basis.shape[1] - len(basis)
@@ -40,7 +40,7 @@ def wilks_test(left: Array, basis: Array, kept: int) -> float:
     rows = basis.shape[1] - kept - (len(left) + added + 1) / 2
     return float(chdtrc(added * len(left), max(rows * ratio, 0)))
 
-# %% ../../nbs/deepvase/09_tests.ipynb #c4ce22eb
+# %% ../../nbs/deepvase/09_tests.ipynb #6b4dcac9
 def p_value(design: Design, response: Column, given: Model, tested: Model, exact: bool = True) -> float:
     """The p-value of the `tested` terms in a model that already has the `given` ones."""
     rows = response.present & design.complete(variables_of(given + tested))
@@ -64,7 +64,7 @@ def p_value(design: Design, response: Column, given: Model, tested: Model, exact
         p = max(p, chdtrc((len(basis) - len(null)) * len(values), max(2 * gain, 0)))
     return float(p)
 
-# %% ../../nbs/deepvase/09_tests.ipynb #7bc331c8
+# %% ../../nbs/deepvase/09_tests.ipynb #b05a3ba0
 def take_out(design: Design, model: Model, column: int) -> tuple[Model, Model]:
     """The model without a column, and that column's terms."""
     own = tuple(term for term in model if column in term[:2])
@@ -92,7 +92,7 @@ def with_rival(design: Design, rest: Model, own: Model, column: int, rival: int,
             rest = with_term(rest, (min(partner, rival), max(partner, rival), detail))
     return at_least(design, rest, rival, size)
 
-# %% ../../nbs/deepvase/09_tests.ipynb #2cbba1ee
+# %% ../../nbs/deepvase/09_tests.ipynb #fd390886
 def rival_chain(scorer: ParentScore, rest: Model, own: Model, barred: set[int]) -> list[tuple[int, int]]:
     """(rival, size) for the columns that, one after another, take most credit from the `own` terms."""
     chain, barred, design = [], set(barred), scorer.design
@@ -105,8 +105,7 @@ def rival_chain(scorer: ParentScore, rest: Model, own: Model, barred: set[int]) 
         wavy = [term for term in rest + own if term[2] > GENTLE]
         scorer = scorer.narrowed(pool, () if set(own) & set(wavy) else pool - set(variables_of(wavy)))
     for _ in range(depth):
-        (fit_out, fits_out), (fit_in, fits_in) = scorer.fits(rest), scorer.fits(rest + own)
-        taken = ((fits_out - fit_out) - (fits_in - fit_in) - scorer.costs / 2).round(5)
+        taken = (scorer.gains(rest)[1] - scorer.gains(rest + own)[1] - scorer.costs / 2).round(5)
         terms = (scorer.terms[i].tolist() for i in np.argsort(-taken, kind="stable"))
         term = next((term for term in terms if term[1] < 0 and term[0] not in barred), None)
         if term is None:
@@ -116,7 +115,7 @@ def rival_chain(scorer: ParentScore, rest: Model, own: Model, barred: set[int]) 
         rest = at_least(scorer.design, rest, term[0], term[2])
     return chain
 
-# %% ../../nbs/deepvase/09_tests.ipynb #47f14e9e
+# %% ../../nbs/deepvase/09_tests.ipynb #8faa1c5a
 NEAR_COPY = 0.9
 MAX_STAND_INS = 5
 TOLD_APART = 0.005  # the p-value at which a column has beaten its near-copy
@@ -133,7 +132,7 @@ class Link:
     stand_ins: tuple[int, ...] = ()
     rivals: tuple[int, ...] = ()
 
-# %% ../../nbs/deepvase/09_tests.ipynb #7b2fdaba
+# %% ../../nbs/deepvase/09_tests.ipynb #643e1046
 def judge(scorer: ParentScore, model: Model, column: int, outsiders: Sequence[int] = ()) -> Link:
     """Test one column of the model, alone and against its rivals; `outsiders` may not stand in for it."""
     design, response = scorer.design, scorer.response
@@ -163,7 +162,7 @@ def judge(scorer: ParentScore, model: Model, column: int, outsiders: Sequence[in
     p = p if response.family == "smooth" else against(worst, exact=True)
     return Link(column, own, alone, p, tuple(stand_ins), tuple(k for k, _ in worst))
 
-# %% ../../nbs/deepvase/09_tests.ipynb #0c2f0549
+# %% ../../nbs/deepvase/09_tests.ipynb #8fb4ef36
 def target_stand_ins(design: Design, target: int, model: Model, link: Link) -> tuple[int, ...]:
     """The link's stand-ins, followed by near-copies of the target that would explain the link away."""
     rest, own = take_out(design, model, link.source)
@@ -172,7 +171,7 @@ def target_stand_ins(design: Design, target: int, model: Model, link: Link) -> t
     more = [k for k in copies if p_value(design, response, at_least(design, rest, k, 4), own) > TOLD_APART]
     return (*link.stand_ins, *more)[:MAX_STAND_INS]
 
-# %% ../../nbs/deepvase/09_tests.ipynb #be80dcb2
+# %% ../../nbs/deepvase/09_tests.ipynb #dd36ecfe
 def quick_p_values(scorer: ParentScore, model: Model) -> Array:
     """Approximate p-values for adding each of the scorer's terms."""
     design, response = scorer.design, scorer.response
@@ -185,8 +184,7 @@ def quick_p_values(scorer: ParentScore, model: Model) -> Array:
         pool = [j for j, k, _ in scorer.blocks if k < 0]
         response = replace(response, response=np.linalg.svd(left, full_matrices=False)[2][: response.df].copy())
         scorer = ParentScore(design, response, pool, scorer.products, scorer.alpha)
-    fit, fits = scorer.fits(model)
-    return chdtrc(scorer.widths * response.df, 2 * np.maximum(fits - fit, 0)) / scorer.shares
+    return chdtrc(scorer.widths * response.df, 2 * np.maximum(scorer.gains(model)[1], 0)) / scorer.shares
 
 
 def judge_all(scorer: ParentScore, model: Model, outsiders: Sequence[int] = ()) -> dict[int, Link]:
