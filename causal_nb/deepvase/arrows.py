@@ -30,6 +30,7 @@ class Challenger:
         self.graph, self.scorers, self.rules = graph, scorers, rules
         self.parents = {j: bits(graph.pred[j]) for j in graph}
         self._doubts: dict[int, float] = {}
+        self._losses: dict[Flips, float] = {}
         self.children = {j: sorted(graph.succ[j]) for j in graph}
         self.reach = {j: bits({j, *nx.descendants(graph, j)}) for j in graph}
 
@@ -44,10 +45,15 @@ class Challenger:
                     parents[a] |= 1 << term[0] + term[1] - a  # b = a * c can also be read as a = b * c
         return parents
 
+    def own_loss(self, j: int, parents: int) -> float:
+        """How much score one column gives up with other parents."""
+        return self.scorers[j].best(self.parents[j])[0] - self.scorers[j].best(parents)[0]
+
     def loss(self, flips: Flips) -> float:
         """How much score the flips give up."""
-        scorers, changed = self.scorers, self.changed(flips).items()
-        return sum(scorers[j].best(self.parents[j])[0] - scorers[j].best(new)[0] for j, new in changed)
+        if flips not in self._losses:
+            self._losses[flips] = sum([self.own_loss(j, new) for j, new in self.changed(flips).items()])
+        return self._losses[flips]
 
     def cycle(self, flips: Flips) -> list[Arrow]:
         """The unflipped arrows on some cycle that the flips close, if there is one."""
@@ -109,9 +115,18 @@ class Challenger:
         return self._doubts[j]
 
     def margin(self, arrow: Arrow) -> float:
-        """The log-likelihood by which the arrow beats its best rival; 0 if no rival could be built."""
-        rivals = self.rivals(arrow)
-        if not rivals or rivals[0][0] < MARGIN:
-            return rivals[0][0] if rivals else 0.0
-        lead = min(rivals[0][0], *(self.checked_loss(flips) for _, flips in rivals[:3]))
-        return lead if lead < MARGIN else lead - self.doubt(arrow[1])
+        """The log-likelihood by which the arrow beats its best rival, or no link at all; 0 if no rival could be built."""
+        rivals, (a, b) = self.rivals(arrow), arrow
+        lead = min(rivals[0][0] if rivals else 0.0, self.own_loss(b, self.parents[b] & ~(1 << a)))
+        if lead >= MARGIN:
+            lead = min(lead, *(self.checked_loss(flips) for _, flips in rivals[:3]))
+        return lead if lead < MARGIN else lead - self.doubt(b)
+
+    def has_shape(self, arrow: Arrow) -> bool:
+        """Whether the link speaks for its own direction: as a product, or by fitting its two columns better."""
+        a, b = arrow
+        if any(term[1] >= 0 and a in term[:2] for term in self.scorers[b].best(self.parents[b])[1]):
+            return True
+        return self.scorers[b].best(1 << a)[0] - self.scorers[b].best(0)[0] >= (
+            self.scorers[a].best(1 << b)[0] - self.scorers[a].best(0)[0] + MARGIN
+        )

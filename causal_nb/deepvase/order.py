@@ -65,8 +65,18 @@ class OrderSearch:
             for k in pool:
                 pools[k].add(j)
         self.near = [sorted(pool) for pool in pools]
-        start = nx.lexicographical_topological_sort(nx.from_numpy_array(rules.before, create_using=nx.DiGraph))
-        self.put(np.argsort(list(start)).astype(float))
+
+    def begin(self) -> None:
+        """Start from an order in which each column is the one that those before it explain best."""
+        count, placed = len(self.scorers), 0
+        place, gains, waits = np.empty(count), np.zeros(count), self.rules.before.sum(axis=0)
+        for i in range(count):
+            j = int(np.where(waits == 0, gains.round(5), -np.inf).argmax())
+            place[j], placed, waits[j] = i, placed | 1 << j, -1
+            waits -= self.rules.before[j]
+            for k in (k for k in self.near[j] if waits[k] >= 0):
+                gains[k] = self.score(k, placed)[0] - self.score(k, 0)[0]
+        self.put(place)
 
     def put(self, place: Array) -> None:
         """Give every column its place; `earlier[j]` has a bit for each candidate that stands before column j."""
@@ -88,14 +98,14 @@ class OrderSearch:
         graph.add_edges_from((k, j) for j, model in enumerate(models) for k in variables_of(model))
         return graph
 
-    def bounds(self, j: int) -> tuple[float, float]:
+    def bounds(self, j: int, place: Array) -> tuple[float, float]:
         """The places between which knowledge lets `j` move."""
-        low = self.place[self.rules.before[:, j]].max(initial=self.place.min() - 1)
-        return low, self.place[self.rules.before[j]].min(initial=self.place.max() + 1)
+        low = place[self.rules.before[:, j]].max(initial=place.min() - 1)
+        return low, place[self.rules.before[j]].min(initial=place.max() + 1)
 
     def move(self, j: int) -> list[int]:
         """Put `j` in its best place; return the columns that it passed."""
-        (low, high), at, own = self.bounds(j), self.place.tolist(), 1 << j
+        (low, high), at, own = self.bounds(j, self.place), self.place.tolist(), 1 << j
         line = sorted([k for k in self.near[j] if low < at[k] < high], key=at.__getitem__)
         passed, others = bits([k for k in self.near[j] if at[k] <= low]), 0.0
         totals = [self.score(j, passed)[0]]
@@ -123,26 +133,48 @@ class OrderSearch:
             queue.extend(k for k in self.move(queue.popleft()) if k not in queue)
         return sum(score for score, _ in self.models())
 
+    def attempt(self, place: Array, columns: Iterable[int], best: float) -> float:
+        """Settle `columns` from a new `place`, and go back if that scores below `best`; return the score kept."""
+        kept = self.place, self.earlier
+        self.put(place)
+        if (total := self.settle(columns)) <= best - 100 * TIE:
+            self.place, self.earlier = kept
+        return max(best, total)
+
+    def shuffled(self, group: Sequence[int], rng: np.random.Generator) -> Array:
+        """The places, with those of `group` drawn afresh."""
+        place = self.place.copy()
+        for j in rng.permutation(group):
+            place[j] = rng.uniform(*self.bounds(j, place))
+        return place
+
+    def turned(self, graph: nx.DiGraph, child: int, parent: int) -> Array | None:
+        """The places, with the line of ancestors through `parent` reversed behind `child`, if knowledge allows."""
+        front = {child, *nx.ancestors(nx.restricted_view(graph, [parent], []), child)}
+        line, place = list({parent, *nx.ancestors(graph, parent)} - front), self.place.argsort().argsort().astype(float)
+        place[line] *= -1
+        place[line] -= 1
+        place[list(front)] -= 2 * len(place) + 1
+        return place if len(line) > 1 and not (self.rules.before & (place[:, None] > place)).any() else None
+
     def run(self, columns: Sequence[int], rounds: int, rng: np.random.Generator) -> Array:
-        """The best order found by moving `columns` and shuffling around each, `rounds` times over."""
+        """The best order found by moving `columns` and making leaps around each, `rounds` times over."""
         self.settle(columns)
-        best, graph, kicks = self.settle(columns), self.graph(), 0
+        best, graph, kicks, tried = self.settle(columns), self.graph(), 0, set[tuple[int, int]]()
         for centre in np.tile(rng.permutation(columns), rounds).astype(int).tolist():
-            group = [centre, *graph.pred[centre], *graph.succ[centre]]
+            group, parents = [centre, *graph.pred[centre], *graph.succ[centre]], graph.pred[centre]
             in_triangle = any(k in graph.pred[j] for j in group[1:] for k in group[1:])
             if not (in_triangle or any(graph.nodes[j]["bends"] for j in (centre, *graph.succ[centre]))):
                 continue
-            kept, kicks = (self.place.copy(), self.earlier), kicks + 1
+            kicks += 1
             if self.spent or kicks > MAX_KICKS or sum(len(scorer.looks) for scorer in self.scorers) > MAX_LOOKS:
                 break
-            for j in rng.permutation(group):
-                self.place[j] = rng.uniform(*self.bounds(j))
-            self.put(self.place)
-            total = self.settle(dict.fromkeys([*(k for j in group for k in graph.pred[j]), *group]))
-            if total > best - 100 * TIE:
-                best, graph = max(best, total), self.graph()
-            else:
-                self.place, self.earlier = kept
+            for parent in parents if len(parents) == 2 and in_triangle else ():
+                if (centre, parent) not in tried and (place := self.turned(graph, centre, parent)) is not None:
+                    best = self.attempt(place, (), best)
+                tried.add((centre, parent))
+            around = dict.fromkeys([*(k for j in group for k in graph.pred[j]), *group])
+            best, graph = self.attempt(self.shuffled(group, rng), around, best), self.graph()
         self.settle(columns)
         return self.place.argsort()
 

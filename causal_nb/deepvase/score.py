@@ -93,6 +93,7 @@ class ParentScore:
         for j in gentle:
             widths[j] = widths[j] if design.columns[j].family == "categorical" else min(widths[j], GENTLE)
         self.blocks = [*((j, -1, width) for j, width in zip(pool, widths[pool].tolist(), strict=True)), *products]
+        self.wide = len(self.blocks) > 4 * SHORT_LIST  # so many that a short list pays
         self.place = {block[:2] if block[1] < 0 else block: i for i, block in enumerate(self.blocks)}
         self.starts = np.cumsum([0, *(size if k < 0 else 1 for _, k, size in self.blocks)])
         self.take = np.repeat(design.starts[pool] - self.starts[: len(pool)], widths[pool])
@@ -204,7 +205,7 @@ class ParentScore:
 
     def climb_all(self, model: Model) -> Model:
         """As `climb` with every column allowed; in a wide table, by turns on a short list of them."""
-        while len(self.blocks) > 4 * SHORT_LIST and (steps := self.look(model)[1][:SHORT_LIST]):
+        while self.wide and (steps := self.look(model)[1][:SHORT_LIST]):
             before, model = model, self.narrowed(variables_of([*model, *(t for _, t in steps)])).climb(model)[1]
             if model == before:
                 break
