@@ -1,4 +1,4 @@
-"""Cases that no default was tuned on. Arguments pick the parts to run."""
+"""Cases beyond the papers' own simulations. Arguments pick the parts to run."""
 
 import warnings
 from functools import partial
@@ -10,28 +10,45 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 from scipy.special import expit
+from scipy.stats import zscore
 
 from causal_nb import CoOL, DeepVASE, Epistasis
 from causal_nb.data.genotype_twins import cross
 from causal_nb.deepvase.metrics import score_graph
-from causal_nb.deepvase.simulate import SHAPES, simulate_graph
+from causal_nb.deepvase.simulate import simulate_graph
 
 warnings.simplefilter("ignore", UserWarning)
-
-
-def hubs(seed):
-    rng, truth, columns = np.random.default_rng(seed), nx.DiGraph(), {}
-    truth.add_edges_from(map(sorted, nx.barabasi_albert_graph(30, 2, seed).edges))
-    for j in range(30):
-        terms = (list(SHAPES.values())[rng.integers(len(SHAPES))](columns[k]) for k in truth.pred[j])
-        total = sum(term / term.std() * rng.uniform(0.5, 1.2) for term in terms) + rng.normal(size=1000)
-        columns[j] = (total - total.mean()) / total.std()
-    return pd.DataFrame(columns).sample(frac=1, axis=1, random_state=seed), truth
 
 
 def random_graph(seed, **settings):
     simulation = simulate_graph(seed=seed, **{"p": 30, "edges": 45} | settings)
     return simulation.table, simulation.truth
+
+
+def hubs(seed):
+    return random_graph(seed, links=nx.barabasi_albert_graph(30, 2, seed))
+
+
+def counts(seed):
+    """A cascade of 30 genes, each a negative binomial count that follows the logarithm of the last."""
+    rng, columns, level = np.random.default_rng(seed), {}, np.zeros(1000)
+    for j in range(30):
+        columns[j] = rng.negative_binomial(5, 5 / (5 + np.exp(4 + rng.uniform(0.2, 0.5) * level)))
+        level = rng.choice([-1, 1]) * zscore(np.log1p(columns[j]))
+    return pd.DataFrame(columns), nx.path_graph(30, nx.DiGraph)
+
+
+def traits(seed, regulated=False):
+    """Eight traits, each a weak sum of 20 among 30 genes; the first gene may drive the others."""
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(38, 600))
+    x[1:30] += regulated * rng.uniform(0.6, 1.1, (29, 1)) * x[0]
+    truth = nx.DiGraph((0, j) for j in range(1, 30) if regulated)
+    for j in range(30, 38):
+        causes = 1 + rng.choice(29, 20, replace=False)
+        x[j] += 0.8 * zscore(zscore(x[causes], axis=1).sum(axis=0))
+        truth.add_edges_from((k, j) for k in causes.tolist())
+    return pd.DataFrame(x.T), truth
 
 
 def hidden(seed):
@@ -47,18 +64,41 @@ def batches(seed):
     return table + rng.normal(0, 4, (6, 8))[rng.integers(6, size=2000)], truth
 
 
-def graphs(runs=50):
-    cases = {"hubs": hubs, "105 arrows": partial(random_graph, edges=105)}
-    for kind, noise in (("linear", "skewed"), ("linear", "growing"), ("additive", "growing"), ("additive", "heavy")):
-        cases[f"{kind}, {noise} noise"] = partial(random_graph, kind=kind, noise=noise)
-    cases |= {f"{kind}, 200 rows": partial(random_graph, kind=kind, n=200) for kind in ("product", "clinical")}
-    for case, simulate in (cases | {"three hidden causes": hidden, "8 variables in hidden batches": batches}).items():
+def score_all(name, cases, runs):
+    for case, simulate in cases.items():
 
         def trial(seed, simulate=simulate):
             table, truth = simulate(seed)
             return vars(score_graph(DeepVASE().fit(table).edges_, truth))
 
-        save("deepvase_harder", case, repeat(trial, runs))
+        save(name, case, repeat(trial, runs))
+
+
+def graphs(runs=50):
+    cases = {"hubs": hubs, "105 arrows": partial(random_graph, edges=105)}
+    for kind, noise in (("linear", "skewed"), ("linear", "growing"), ("additive", "growing"), ("additive", "heavy")):
+        cases[f"{kind}, {noise} noise"] = partial(random_graph, kind=kind, noise=noise)
+    cases |= {f"{kind}, 200 rows": partial(random_graph, kind=kind, n=200) for kind in ("product", "clinical")}
+    cases |= {"three hidden causes": hidden, "8 variables in hidden batches": batches}
+    score_all("deepvase_harder", cases, runs)
+
+
+def structures(runs=50):
+    lines = partial(random_graph, kind="linear")
+    band = nx.Graph((j, j + step) for j in range(28) for step in (1, 2))
+    cases = {
+        "chain": partial(lines, links=nx.path_graph(30)),
+        "chain, heavy noise": partial(lines, links=nx.path_graph(30), noise="heavy"),
+        "chain, skewed noise": partial(lines, links=nx.path_graph(30), noise="skewed"),
+        "chain of counts": counts,
+        "star": partial(lines, links=nx.star_graph(29)),
+        "120 weak arrows, 500 rows": partial(lines, edges=120, n=500, strength=(0.05, 0.4), signs=[1]),
+        "traits of independent genes": traits,
+        "traits of one regulator's genes": partial(traits, regulated=True),
+        "chain of triangles": partial(lines, links=band, signs=[1]),
+        "6 variables, 6 arrows": partial(lines, p=6, edges=6, n=500),
+    }
+    score_all("deepvase_structures", cases, runs)
 
 
 def rare_events(runs=200):
@@ -110,4 +150,4 @@ def rare_outcomes(runs=200):
 
 
 if __name__ == "__main__":
-    run_parts(rare_outcomes, rare_events, rare_alleles, strong_linkage, graphs)
+    run_parts(rare_outcomes, rare_events, rare_alleles, strong_linkage, graphs, structures)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from causal_nb.deepvase.background import SHARES, Background
 from causal_nb.deepvase.basis import span
 from causal_nb.deepvase.likelihood import RIDGE, contrasts, multinomial
+from causal_nb.deepvase.sweep import fits_without
 
 SEEDS = st.integers(0, 1000)
 
@@ -41,3 +42,16 @@ def test_the_background_is_generalised_least_squares(seed, p, share):
     covariance = np.eye(30) + SHARES[share] * z.T @ z / p
     textbook = [sm.GLS(y, inputs[:k].T, covariance).fit().llf for k in (1, 2, 3)]
     assert np.allclose(Background(z).likelihoods(y, inputs)[share], textbook)
+
+
+@given(SEEDS, st.lists(st.integers(1, 4), min_size=2, max_size=6), st.integers(1, 3))
+def test_dropping_a_term_is_refitting_without_it(seed, widths, responses):
+    rng, stops = np.random.default_rng(seed), np.cumsum(widths)
+    x = rng.normal(size=(stops[-1], 80)) + rng.normal(size=80)
+    vectors = np.vstack([span(block)[1:] for block in np.split(x, stops[:-1])])
+    y = span(rng.normal(size=(responses, len(x))) @ x + 3 * rng.normal(size=(responses, 80)))[1:]
+    ours = fits_without(vectors @ vectors.T, np.arange(len(x)), vectors @ y.T, stops, True, np.zeros(1), 80)
+    for fit, stop, width in zip(ours, stops, widths, strict=True):
+        others = np.delete(vectors, slice(stop - width, stop), axis=0).T
+        left = np.array([sm.OLS(row, others).fit().resid for row in y])
+        assert np.isclose(fit, -40 * np.linalg.slogdet(left @ left.T)[1])

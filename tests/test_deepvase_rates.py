@@ -1,5 +1,6 @@
 """Quick, seeded versions of the error rates and powers that benchmarks/ measures at length."""
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -68,6 +69,37 @@ def test_a_bystander_of_many_weak_causes_is_seldom_reported():
         linked = {*edges.source, *edges.target}
         false, found = false + (0 in linked), found + (1 in linked)
     assert false <= 3 and found == 8  # against its rivals alone, the bystander passes every time
+
+
+@pytest.mark.parametrize("noise", ["gaussian", "heavy"])
+def test_a_chain_gets_its_links_and_no_wrong_arrow(noise):
+    scores = mean_scores(
+        [simulate_graph(links=nx.path_graph(50), kind="linear", noise=noise, seed=s) for s in range(3)]
+    )
+    assert scores.power == 1 and scores.false_links <= 0.03 and scores.wrong_arrows <= 0.5
+
+
+def test_a_collider_directs_the_chain_below_it():
+    links = nx.Graph([(0, 2), *((j, j + 1) for j in range(1, 20))])
+    scores = mean_scores([simulate_graph(links=links, kind="linear", seed=s) for s in range(3)])
+    assert scores.right_arrows >= 17 and scores.wrong_arrows == 0
+
+
+@pytest.mark.parametrize("target", [None, 0])
+def test_sums_of_the_same_weak_causes_are_not_linked(target):
+    false = found = 0
+    for seed in range(10):
+        x = np.random.default_rng(seed).normal(size=(19, 300))
+        x[:3] += 0.17 * x[4:].sum(axis=0)
+        x[0] += 0.6 * x[3]
+        links = pairs(DeepVASE().fit(x.T, target).edges_)
+        false, found = false + len(links & {frozenset([0, 1]), frozenset([0, 2])}), found + (frozenset([0, 3]) in links)
+    assert false <= 2 and found == 10  # without the crowd, about half of the 20 are reported
+
+
+def test_a_regulator_keeps_its_targets():
+    scores = mean_scores([simulate_graph(600, links=nx.star_graph(39), kind="linear", seed=s) for s in range(2)])
+    assert scores.power >= 0.9 and scores.false_links <= 0.05
 
 
 def test_a_gappy_mediator_invents_no_link():
