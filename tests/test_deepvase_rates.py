@@ -94,7 +94,7 @@ def test_sums_of_the_same_weak_causes_are_not_linked(target):
         x[0] += 0.6 * x[3]
         links = pairs(DeepVASE().fit(x.T, target).edges_)
         false, found = false + len(links & {frozenset([0, 1]), frozenset([0, 2])}), found + (frozenset([0, 3]) in links)
-    assert false <= 2 and found == 10  # without the crowd, about half of the 20 are reported
+    assert false <= 2 and found == 10  # without the crowd, a quarter to a half are reported
 
 
 def test_a_regulator_keeps_its_targets():

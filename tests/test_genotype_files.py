@@ -82,7 +82,8 @@ def test_vcf(tmp_path):
     assert list(genotypes.variants.name) == ["1:5:A:C", "1:5:A:T", "rs9"]
 
 
-def test_a_broken_vcf(tmp_path):
-    (tmp_path / "c.vcf").write_text(vcf("abcd", ["1 5 . A C . . . GT 0/1 0/0 0/0 0/0", "1 9 . A C . . . GT 0/1"]))
-    with pytest.raises(InputError, match=r"Cannot read .*c\.vcf"):
+@pytest.mark.parametrize("line", ["1 9 . A C . . . GT 0/1", ""])
+def test_a_broken_vcf(tmp_path, line):
+    (tmp_path / "c.vcf").write_text(vcf("abcd", ["1 5 . A C . . . GT 0/1 0/0 0/0 0/0", line]))
+    with pytest.raises(InputError, match=r"Cannot read .*c\.vcf: the line after 1:5.*blank lines"):
         read_genotypes(tmp_path / "c.vcf")

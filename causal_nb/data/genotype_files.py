@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Site', 'READERS', 'read_genotypes']
 
-# %% ../../nbs/data/06_genotype_files.ipynb #bb916ff9
+# %% ../../nbs/data/06_genotype_files.ipynb #9a2baf03
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from .genotype_paths import genotype_files
 from .genotypes import Genotypes, variant_table
 from .packed import COPIES, pack
 
-# %% ../../nbs/data/06_genotype_files.ipynb #d0e0e70d
+# %% ../../nbs/data/06_genotype_files.ipynb #e758d19a
 def _fields(path: Path, names: list[str]) -> pd.DataFrame:
     """One of PLINK's text files; a header line that begins with # replaces the usual `names`."""
     if not path.is_file():
@@ -54,7 +54,7 @@ def _read_bed(path: Path) -> Genotypes:
     variants = variant_table(bim["ID"], bim["CHROM"], bim["POS"], bim["ALT"], bim["REF"])
     return Genotypes(np.asarray(np.memmap(path, np.uint8, "r", 3, shape)), COPIES, np.arange(len(ids)), variants, ids)
 
-# %% ../../nbs/data/06_genotype_files.ipynb #4902b715
+# %% ../../nbs/data/06_genotype_files.ipynb #b7cf9c97
 Site = tuple[str, str, int, str, list[str], Array]  # name, chromosome, position, REF, ALTs and alleles (people, 2)
 
 
@@ -91,16 +91,24 @@ def _read_vcf(path: Path) -> Genotypes:
     reader = optional("cyvcf2", "genotypes").VCF(str(path))
 
     def sites() -> Iterable[Site]:
-        for site in reader:
-            alleles = site.genotype.array()[:, :-1]  # the last column is the phase
-            if alleles.shape[1] > 2:
-                raise ValueError(f"{site.CHROM}:{site.POS} has calls of more than two alleles")
-            pair = np.where(alleles[:, [0, -1]] == -2, alleles[:, :1], alleles[:, [0, -1]])  # -2 pads a haploid call
-            yield site.ID or ".", site.CHROM, site.POS, site.REF, site.ALT, pair
+        where = "the header"
+        try:
+            for site in reader:
+                alleles = site.genotype.array()[:, :-1]  # the last column is the phase
+                if alleles.shape[1] > 2:
+                    raise ValueError(f"{site.CHROM}:{site.POS} has calls of more than two alleles")
+                pair = np.where(
+                    alleles[:, [0, -1]] == -2, alleles[:, :1], alleles[:, [0, -1]]
+                )  # -2 pads a haploid call
+                yield site.ID or ".", site.CHROM, site.POS, site.REF, site.ALT, pair
+                where = f"{site.CHROM}:{site.POS}"
+        except Exception as error:
+            hint = "Each line needs a GT call per person, split by tabs; remove blank lines and stray spaces"
+            raise ValueError(f"the line after {where} is unusable ({error}). {hint}.") from error
 
     return _from_sites(sites(), pd.Index(reader.samples))
 
-# %% ../../nbs/data/06_genotype_files.ipynb #c6d306f4
+# %% ../../nbs/data/06_genotype_files.ipynb #2afdb93b
 READERS = {".bed": _read_bed, ".pgen": _read_pgen, ".vcf": _read_vcf, ".vcf.gz": _read_vcf, ".bcf": _read_vcf}
 
 
