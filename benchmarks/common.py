@@ -14,7 +14,7 @@ for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "
 import pandas as pd
 from joblib import Parallel, delayed
 
-FIRST_SEED = 50_000
+FIRST_SEED = 60_000
 RESULTS = Path(__file__).parent / "results"
 
 

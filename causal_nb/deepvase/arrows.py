@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MARGIN', 'ROUGHNESS', 'MAX_TRIALS', 'Arrow', 'Flips', 'Challenger']
 
-# %% ../../nbs/deepvase/13_arrows.ipynb #95f9db34
+# %% ../../nbs/deepvase/13_arrows.ipynb #445549c9
 import heapq
 from collections.abc import Sequence
 
@@ -16,9 +16,9 @@ from .basis import variables_of
 from .likelihood import misfit
 from .score import ParentScore, bits, misshapen
 
-# %% ../../nbs/deepvase/13_arrows.ipynb #79fc5ed1
+# %% ../../nbs/deepvase/13_arrows.ipynb #b364921d
 MARGIN = 3.0  # log-likelihood units: odds of 20 to 1
-ROUGHNESS = 0.04  # the share of a link's gain by which a scale that is only nearly right can favour one direction
+ROUGHNESS = 0.06  # the share of a link's gain by which a scale that is only nearly right can favour one direction
 MAX_TRIALS = 40
 Arrow = tuple[int, int]
 Flips = frozenset[Arrow]
@@ -131,7 +131,7 @@ class Challenger:
         effect, cause, gappy = self.scorers[b], self.scorers[a], tuple(sorted({a, b} & self.scorers[a].design.gappy))
         (forth, forward), (back, backward) = effect.best(1 << a), cause.best(1 << b)
         gain = forth - effect.best(0)[0]
-        needed = MARGIN + ROUGHNESS * gain
+        needed = 1.5 * MARGIN + ROUGHNESS * gain  # one such link can direct a whole chain
         return (
             gain - back + cause.best(0)[0] >= needed
             and effect.checked(forward, gappy) - cause.checked(backward, gappy) >= needed
