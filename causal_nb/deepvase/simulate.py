@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SHAPES', 'KINDS', 'NOISES', 'Simulation', 'simulate_paper', 'plant_outcome', 'simulate_graph']
 
-# %% ../../nbs/deepvase/23_simulate.ipynb #f45cb4be
+# %% ../../nbs/deepvase/23_simulate.ipynb #67b8d842
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -19,7 +19,7 @@ from ..core.columns import Array
 from ..core.errors import InputError, check_choice
 from ..core.ranks import standardise
 
-# %% ../../nbs/deepvase/23_simulate.ipynb #838bd5ee
+# %% ../../nbs/deepvase/23_simulate.ipynb #54413648
 @dataclass(frozen=True)
 class Simulation:
     """A table and the graph that generated it."""
@@ -34,7 +34,7 @@ def _with_outcome(inputs: pd.DataFrame, outcome: Array, causes: Sequence[Any]) -
     truth.add_nodes_from(table)
     return Simulation(table, truth)
 
-# %% ../../nbs/deepvase/23_simulate.ipynb #a7446df5
+# %% ../../nbs/deepvase/23_simulate.ipynb #d1f8a51f
 def simulate_paper(
     n: int = 1000, p: int = 200, causes: int = 10, nonlinearity: float = 1.0, seed: int = 0
 ) -> Simulation:
@@ -48,7 +48,7 @@ def simulate_paper(
     inputs = pd.DataFrame(x.T, columns=[f"x{j}" for j in range(p)])
     return _with_outcome(inputs, y, inputs.columns[chosen])
 
-# %% ../../nbs/deepvase/23_simulate.ipynb #6ed0d871
+# %% ../../nbs/deepvase/23_simulate.ipynb #695b0b32
 SHAPES: dict[str, Callable[[Array], Array]] = {
     "line": lambda x: x,
     "plateau": lambda x: np.tanh(2 * x),
@@ -80,7 +80,7 @@ def plant_outcome(
     y = standardise(signal) + np.sqrt(1 / r2 - 1) * rng.normal(size=len(inputs))
     return _with_outcome(inputs, y, inputs.columns[causes])
 
-# %% ../../nbs/deepvase/23_simulate.ipynb #1c8a0e64
+# %% ../../nbs/deepvase/23_simulate.ipynb #a786a087
 KINDS = ("linear", "additive", "product", "clinical")
 NOISES: dict[str, Callable[[np.random.Generator, Array], Array]] = {
     "gaussian": lambda rng, signal: rng.normal(size=len(signal)),
@@ -103,7 +103,7 @@ def _recorded(values: Array, rng: np.random.Generator) -> tuple[Array, Array]:
         return standardise(rng.permutation([-1.0, 0.3, 1.5])[level]), rng.permutation(list("ABC"))[level]
     return values, unit * (np.exp(0.8 * values) if form == "skewed" else values + rng.uniform(0, 10))
 
-# %% ../../nbs/deepvase/23_simulate.ipynb #19cdf5fa
+# %% ../../nbs/deepvase/23_simulate.ipynb #14d0b266
 def simulate_graph(
     n: int = 1000,
     p: int = 50,
@@ -123,7 +123,8 @@ def simulate_graph(
     check_choice("noise", noise, NOISES)
     rng = np.random.default_rng(seed)
     links = nx.gnm_random_graph(p, edges, seed=seed) if links is None else links
-    p = len(links)
+    if set(links) != set(range(p := len(links))) or links.is_directed():
+        raise InputError("`links` must be an undirected graph whose nodes are 0, 1, 2 and so on.")
     names = [f"v{j}" for j in rng.permutation(p)]
     acting: list[Array] = []
     truth, table = nx.DiGraph(), {}
