@@ -79,6 +79,11 @@ def test_a_chain_gets_its_links_and_no_wrong_arrow(noise):
     assert scores.power == 1 and scores.false_links <= 0.03 and scores.wrong_arrows <= 0.5
 
 
+def test_outliers_that_look_like_a_product_direct_no_chain():
+    chains = [simulate_graph(links=nx.path_graph(30), kind="linear", noise="heavy", seed=s) for s in (36, 40, 58)]
+    assert mean_scores(chains).wrong_arrows == 0  # in these, least squares finds a product
+
+
 def test_a_collider_directs_the_chain_below_it():
     links = nx.Graph([(0, 2), *((j, j + 1) for j in range(1, 20))])
     scores = mean_scores([simulate_graph(links=links, kind="linear", seed=s) for s in range(3)])

@@ -126,9 +126,12 @@ class Challenger:
     def has_shape(self, arrow: Arrow) -> bool:
         """Whether the link speaks for its own direction: as a product, or by fitting its two columns better."""
         a, b = arrow
-        if any(term[1] >= 0 and a in term[:2] for term in self.scorers[b].best(self.parents[b])[1]):
-            return True
-        effect, cause, gappy = self.scorers[b], self.scorers[a], tuple(sorted({a, b} & self.scorers[a].design.gappy))
+        effect, cause = self.scorers[b], self.scorers[a]
+        model = effect.best(self.parents[b])[1]
+        rest, used = tuple(t for t in model if t[1] < 0 or a not in t[:2]), tuple(variables_of(model))
+        if rest != model and effect.checked(model, used) - effect.checked(rest, used) >= MARGIN:
+            return True  # least squares alone takes a few outliers for a product
+        gappy = tuple(sorted({a, b} & cause.design.gappy))
         (forth, forward), (back, backward) = effect.best(1 << a), cause.best(1 << b)
         gain = forth - effect.best(0)[0]
         needed = 1.5 * MARGIN + ROUGHNESS * gain  # one such link can direct a whole chain
