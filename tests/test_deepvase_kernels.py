@@ -2,11 +2,11 @@
 
 import numpy as np
 import statsmodels.api as sm
+from causal_nb.deepvase.orthonormal import span
 from hypothesis import given
 from hypothesis import strategies as st
 
 from causal_nb.deepvase.background import SHARES, Background
-from causal_nb.deepvase.basis import span
 from causal_nb.deepvase.likelihood import RIDGE, contrasts, multinomial
 from causal_nb.deepvase.sweep import fits_without
 
