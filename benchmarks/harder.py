@@ -79,6 +79,7 @@ def graphs(runs=50):
     for kind, noise in (("linear", "skewed"), ("linear", "growing"), ("additive", "growing"), ("additive", "heavy")):
         cases[f"{kind}, {noise} noise"] = partial(random_graph, kind=kind, noise=noise)
     cases |= {f"{kind}, 200 rows": partial(random_graph, kind=kind, n=200) for kind in ("product", "clinical")}
+    cases["clinical, 15 variables, 10,000 rows"] = partial(random_graph, kind="clinical", n=10_000, p=15, edges=22)
     cases |= {"three hidden causes": hidden, "8 variables in hidden batches": batches}
     score_all("deepvase_harder", cases, runs)
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 import statsmodels.api as sm
-from causal_nb.deepvase.orthonormal import span
 from hypothesis import given
 from hypothesis import strategies as st
 
 from causal_nb.deepvase.background import SHARES, Background
 from causal_nb.deepvase.likelihood import RIDGE, contrasts, multinomial
+from causal_nb.deepvase.orthonormal import span
 from causal_nb.deepvase.sweep import fits_without
 
 SEEDS = st.integers(0, 1000)
@@ -55,3 +55,15 @@ def test_dropping_a_term_is_refitting_without_it(seed, widths, responses):
         others = np.delete(vectors, slice(stop - width, stop), axis=0).T
         left = np.array([sm.OLS(row, others).fit().resid for row in y])
         assert np.isclose(fit, -40 * np.linalg.slogdet(left @ left.T)[1])
+
+
+@given(SEEDS, st.integers(30, 1500), st.sampled_from([1e-4, 1e-2, 1.0]))
+def test_span_keeps_exactly_the_rows_that_add_something(seed, n, apart):
+    rng = np.random.default_rng(seed)
+    free = rng.normal(size=n) + apart * rng.normal(size=(7, n))
+    repeats = rng.normal(size=(2, 3)) @ free[:3] + 2
+    rows = np.vstack([free[:3], repeats, np.zeros(n), free[3:], free[5] - free[6]])
+    basis = span(rows * 10 ** rng.uniform(-3, 3, (len(rows), 1)))
+    reference = np.linalg.qr(np.vstack([np.ones(n), free]).T)[0]
+    assert np.allclose(basis @ basis.T, np.eye(8), atol=1e-10)
+    assert np.allclose(np.abs(basis @ reference), np.eye(8), atol=1e-6)

@@ -7,12 +7,12 @@ __all__ = ['SHARES', 'Background', 'background_of', 'background_gain', 'p_backgr
 
 # %% ../../nbs/deepvase/12_background.ipynb #545e45d5
 import numpy as np
-from .orthonormal import extend, span
 from scipy.special import chdtrc
 
 from ..core.columns import Array
 from ..core.ranks import normal_scores
 from .basis import Column, Design
+from .orthonormal import extend, span
 from .score import Model, residuals, share
 from .tests import NEAR_COPY, take_out
 

@@ -13,13 +13,13 @@ from functools import cache, cached_property, wraps
 from typing import Any, TypeVar, cast
 
 import numpy as np
-from .orthonormal import span
 from numba import njit
 from numpy.polynomial.chebyshev import chebvander
 from scipy.special import ndtr, ndtri
 
 from ..core.columns import MIN_ROWS, Array, Variable
 from ..core.ranks import half_ranks, normal_scores, standardise
+from .orthonormal import span
 
 # %% ../../nbs/deepvase/06_basis.ipynb #acd1fd87
 GAUSSIAN_ENOUGH = 6.0  # log-likelihood units; Gaussian samples gain more about once in a hundred

@@ -11,10 +11,10 @@ from functools import reduce
 
 import networkx as nx
 import numpy as np
-from .orthonormal import span
 
 from .basis import Design, variables_of
 from .findings import Finding
+from .orthonormal import span
 from .score import Model, with_term
 from .tests import FAINT, NEAR_COPY, p_vectors, take_out
 

@@ -11,7 +11,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from .orthonormal import span
 from scipy.special import chdtrc, chdtri
 from scipy.stats import false_discovery_control
 
@@ -26,6 +25,7 @@ from .crowd import recheck_crowds
 from .findings import Finding
 from .grounds import orient
 from .order import CheckedSearch, OrderSearch, candidates, local_scorers
+from .orthonormal import span
 from .score import Model, misshapen, residuals, select, settle
 from .tests import NEAR_COPY, Link, at_least, judge_all, p_value, take_out, target_stand_ins
 

@@ -9,13 +9,13 @@ __all__ = ['inputs_at', 'Fit', 'fit_target', 'held_out_loss', 'is_curved', 'Effe
 from dataclasses import dataclass
 
 import numpy as np
-from .orthonormal import extend, span
 from scipy.special import chdtrc, stdtrit
 
 from ..core.columns import Array
 from ..core.ranks import standardise
 from .basis import Design, variables_of
 from .likelihood import contrasts, log_chances, multinomial
+from .orthonormal import extend, span
 from .score import Model
 from .tests import at_least, take_out
 

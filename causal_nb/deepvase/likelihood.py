@@ -13,13 +13,13 @@ from itertools import combinations
 from math import log
 
 import numpy as np
-from .orthonormal import extend, span
 from scipy.linalg import helmert
 from scipy.special import chdtri, ndtr, ndtri
 
 from ..core.columns import Array
 from ..core.ranks import deviation, normal_scores
 from .basis import GAUSSIAN_ENOUGH, SCALE_COST, Column, even_ranks, non_normality
+from .orthonormal import extend, span
 
 # %% ../../nbs/deepvase/08_likelihood.ipynb #4297ffa9
 Objective = Callable[[Array], tuple[float, Array, Array]]  # value, gradient and minus the Hessian

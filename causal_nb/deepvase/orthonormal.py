@@ -47,29 +47,29 @@ def _take_away(rows: Array, parts: Array, scales: Array, origins: Array, first: 
                 row[m] *= scales[i]
 
 # %% ../../nbs/deepvase/05_orthonormal.ipynb #148946e5
-@njit(cache=True, fastmath=True)
+@njit(cache=True)
 def gram_schmidt(out: Array, size: int) -> int:
     """Make the rows after the first `size` orthonormal, in place; return how many rows are left."""
     count, floors = len(out), np.zeros(len(out))
     while size < count:
         gram, parts = _inner_products(out, size, count), np.zeros((count, count + 1))
-        scales, origins, kept, sound = np.ones(count), np.arange(count), size, size
+        scales, growth, origins, kept, sound = np.ones(count), np.zeros(count), np.arange(count), size, size
         for i in range(size, count):
-            left = length = gram[i, i]
-            floor = floors[i] or max(1e-10 * length, 1e-18)
-            for k in range(kept):
+            left = rounding = gram[i, i]
+            floors[kept] = floors[i] or max(1e-10 * left, 1e-18)
+            for k in range(sound):
                 along = gram[i, origins[k]]
                 for j in range(k if k >= size else 0):
                     along -= parts[kept, j] * parts[k, j]
                 parts[kept, k] = along * scales[k]
                 left -= parts[kept, k] ** 2
-            if left <= floor and sound == kept:
-                parts[kept] = 0
+                rounding += parts[kept, k] ** 2 * growth[k]
+            if not left > floors[kept]:  # NaN is dropped too
+                parts[kept], floors[kept] = 0.0, 0.0
                 continue
-            origins[kept], scales[kept] = i, max(left, 1e-6 * length, floor) ** -0.5
-            floors[kept] = floor * scales[kept] ** 2
-            sound += sound == kept and left > 1e-3 * length
-            kept += 1
+            if sound == kept and rounding < 1e4 * left:
+                scales[kept], growth[kept], sound = left**-0.5, rounding / left, sound + 1
+            origins[kept], kept = i, kept + 1
         _take_away(out, parts, scales, origins, size, kept)
         size, count = sound, kept
     return count

@@ -13,13 +13,13 @@ from functools import cache
 from itertools import accumulate
 
 import numpy as np
-from .orthonormal import span
 from scipy.special import chdtri
 
 from ..core.columns import MIN_ROWS, Array
 from ..core.ranks import standardise
 from .basis import SIZES, Column, Design, Term, remembered, variables_of
 from .likelihood import best_scale, information, shape_misfit
+from .orthonormal import span
 from .sweep import TIE, best_steps, fits_without, next_fits
 
 # %% ../../nbs/deepvase/09_score.ipynb #70d0c119

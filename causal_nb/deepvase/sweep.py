@@ -7,10 +7,10 @@ __all__ = ['TIE', 'fits_without', 'next_fits', 'best_steps']
 
 # %% ../../nbs/deepvase/07_sweep.ipynb #d6836b77
 import numpy as np
-from .orthonormal import gram_schmidt
 from numba import njit
 
 from ..core.columns import Array
+from .orthonormal import gram_schmidt
 
 # %% ../../nbs/deepvase/07_sweep.ipynb #c61dd81f
 @njit(cache=True, fastmath=True)

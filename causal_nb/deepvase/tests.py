@@ -12,13 +12,13 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
-from .orthonormal import extend, span
 from scipy.special import chdtrc, fdtrc
 
 from ..core.columns import Array
 from ..core.ranks import normal_scores
 from .basis import Column, Design, variables_of
 from .likelihood import information, log_chances, multinomial
+from .orthonormal import extend, span
 from .score import GENTLE, SHORT_LIST, Model, ParentScore, share, with_term
 
 # %% ../../nbs/deepvase/10_tests.ipynb #424a8795
