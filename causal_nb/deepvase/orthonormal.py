@@ -53,23 +53,22 @@ def gram_schmidt(out: Array, size: int) -> int:
     count, floors = len(out), np.zeros(len(out))
     while size < count:
         gram, parts = _inner_products(out, size, count), np.zeros((count, count + 1))
-        scales, growth, origins, kept, sound = np.ones(count), np.zeros(count), np.arange(count), size, size
+        scales, growth, origins, kept, sound = np.zeros(count), np.zeros(count), np.zeros(count, np.int64), size, size
         for i in range(size, count):
             left = rounding = gram[i, i]
-            floors[kept] = floors[i] or max(1e-10 * left, 1e-18)
+            origins[kept], scales[kept], floors[kept] = i, 1.0, floors[i] or max(1e-10 * left, 1e-18)
             for k in range(sound):
-                along = gram[i, origins[k]]
+                along = gram[i, k if k < size else origins[k]]
                 for j in range(k if k >= size else 0):
                     along -= parts[kept, j] * parts[k, j]
-                parts[kept, k] = along * scales[k]
+                parts[kept, k] = along if k < size else along * scales[k]
                 left -= parts[kept, k] ** 2
                 rounding += parts[kept, k] ** 2 * growth[k]
             if not left > floors[kept]:  # NaN is dropped too
-                parts[kept], floors[kept] = 0.0, 0.0
                 continue
             if sound == kept and rounding < 1e4 * left:
                 scales[kept], growth[kept], sound = left**-0.5, rounding / left, sound + 1
-            origins[kept], kept = i, kept + 1
+            kept += 1
         _take_away(out, parts, scales, origins, size, kept)
         size, count = sound, kept
     return count

@@ -58,7 +58,8 @@ def _shuffled(shared: tuple[Any, pd.DataFrame, Hashable], seed: list[int]) -> in
     rng, frame = np.random.default_rng(seed), frame.copy()
     for name in frame.columns if target is None else [target]:
         frame[name] = frame[name].array.take(rng.permutation(len(frame)))
-    return len(clone(estimator).fit(frame, target).edges_)
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # the real fit has said it once
+        return len(clone(estimator).fit(frame, target).edges_)
 
 
 def shuffled_control(estimator: Any, table: pd.DataFrame, target: Hashable = None, runs: int = 20) -> list[int]:

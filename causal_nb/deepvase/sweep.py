@@ -72,7 +72,8 @@ def _without_terms(weights: Array, along: Array, stops: Array) -> Array:
         for a in range(first, stops[term]):
             for i in range(size):
                 own[a, i] = weights[i, a]
-        for a in range(first, gram_schmidt(own[first : stops[term]], 0) + first):
+        kept = gram_schmidt(own[first : stops[term]], int(np.int64(0)))  # a literal 0 would have it compiled again
+        for a in range(first, first + kept):
             for c in range(count):
                 lost[c] = 0.0
                 for i in range(size):
