@@ -10,6 +10,8 @@ import zipfile
 import pytest
 from readme import ROOT, readme
 
+from causal_nb.run.folders import own_files
+
 LAYERS = {"core": 0, "data": 1, "cool": 2, "d2cl": 2, "deepvase": 2, "epistasis": 2, "run": 3}
 
 
@@ -55,3 +57,8 @@ def test_imports_run_one_way():
     }
     assert ("run", "core") in crossings
     assert not [(own, other) for own, other in crossings if own != other and LAYERS[other] >= LAYERS[own]]
+
+
+def test_a_new_run_may_replace_the_reports_of_a_clone():
+    pages = sorted(page for page in ROOT.glob("reports/*/report.html") if "-" not in page.parent.name)
+    assert len(pages) == 6 and all("report.html" in own_files(page.parent)[1] for page in pages)
