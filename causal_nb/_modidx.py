@@ -623,6 +623,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                             'causal_nb/deepvase/discovery.py'),
                                               'causal_nb.deepvase.discovery.finding': ( 'deepvase/discovery.html#finding',
                                                                                         'causal_nb/deepvase/discovery.py'),
+                                              'causal_nb.deepvase.discovery.leads': ( 'deepvase/discovery.html#leads',
+                                                                                      'causal_nb/deepvase/discovery.py'),
                                               'causal_nb.deepvase.discovery.one_target': ( 'deepvase/discovery.html#one_target',
                                                                                            'causal_nb/deepvase/discovery.py'),
                                               'causal_nb.deepvase.discovery.recheck_background': ( 'deepvase/discovery.html#recheck_background',

@@ -90,14 +90,15 @@ def test_a_collider_directs_the_chain_below_it():
     assert scores.right_arrows >= 17 and scores.wrong_arrows == 0
 
 
+@pytest.mark.parametrize("fdr", [0.05, 1e-30])  # the q-value of a link that is not reported must hold too
 @pytest.mark.parametrize("target", [None, 0])
-def test_sums_of_the_same_weak_causes_are_not_linked(target):
+def test_sums_of_the_same_weak_causes_are_not_linked(target, fdr):
     false = found = 0
     for seed in range(10):
         x = np.random.default_rng(seed).normal(size=(19, 300))
         x[:3] += 0.17 * x[4:].sum(axis=0)
         x[0] += 0.6 * x[3]
-        links = pairs(DeepVASE().fit(x.T, target).edges_)
+        links = pairs(DeepVASE(fdr=fdr).fit(x.T, target).associations_.query("q_value <= 0.05"))
         false, found = false + len(links & {frozenset([0, 1]), frozenset([0, 2])}), found + (frozenset([0, 3]) in links)
     assert false <= 2 and found == 10  # without the crowd, a quarter to a half are reported
 

@@ -41,11 +41,11 @@ def p_in_crowd(design: Design, target: int, model: Model, source: int, barred: C
     return p_vectors(response, rows, np.vstack([given, crowd]), tested, exact=False)
 
 # %% ../../nbs/deepvase/11_crowd.ipynb #2f47c5f1
-def recheck_crowds(design: Design, found: Sequence[Finding], models: Mapping[int, Model]) -> None:
+def recheck_crowds(design: Design, links: Sequence[Finding], models: Mapping[int, Model]) -> None:
     """Raise each link's `p_rivals` to its p-value beside its crowd."""
     clear = nx.empty_graph(len(design.columns), nx.DiGraph)
-    strong = (f for f in found if f.p_alone < FAINT**2 or design.likeness[f.source, f.target] > 0.3)
-    clear.add_edges_from((f.source, f.target) for f in strong)
-    for f in found:
+    strong = (f for f in links if f.p_alone < FAINT**2 or design.likeness[f.source, f.target] > 0.3)
+    clear.add_edges_from((f.source, f.target) for f in strong if f.found)
+    for f in links:
         model = reduce(with_term, f.terms, models[f.target])
         f.p_rivals = max(f.p_rivals, p_in_crowd(design, f.target, model, f.source, nx.descendants(clear, f.target)))
