@@ -62,3 +62,8 @@ def test_imports_run_one_way():
 def test_a_new_run_may_replace_the_reports_of_a_clone():
     pages = sorted(page for page in ROOT.glob("reports/*/report.html") if "-" not in page.parent.name)
     assert len(pages) == 6 and all("report.html" in own_files(page.parent)[1] for page in pages)
+
+
+def test_no_stored_output_shows_where_a_library_is_installed():
+    notebooks = [path for path in ROOT.glob("nbs/**/*.ipynb") if ".ipynb_checkpoints" not in path.parts]
+    assert notebooks and not [path.name for path in notebooks if "site-packages" in path.read_text(encoding="utf-8")]
