@@ -1,5 +1,7 @@
 """Quick, seeded versions of the error rates and powers that benchmarks/ measures at length."""
 
+import warnings
+
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -140,7 +142,7 @@ def test_intervals_cover_and_shapes_are_named():
 
 def test_shuffled_bmi(real_data):
     table = load_cohort("microbiome", "real").table
-    with pytest.warns(UserWarning, match="a copy of"):
+    with warnings.catch_warnings(action="error", category=UserWarning):  # its copied columns are no news in each run
         assert np.count_nonzero(shuffled_control(DeepVASE(), table, "BMI", runs=20)) <= 2
 
 
